@@ -1,0 +1,1 @@
+"""Turn a film into a trailer."""

@@ -1,0 +1,3 @@
+from trailerctl.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Aligns a film with its screenplay, book or synopsis."""

@@ -1,0 +1,1 @@
+"""Film to Analysis: shots, features, story bounds, refinement and the cache."""

@@ -1,0 +1,6 @@
+"""`trailerctl align` and `trailerctl eval alignment`."""
+
+import typer
+
+commands = typer.Typer()
+evaluations = typer.Typer()

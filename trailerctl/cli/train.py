@@ -1,0 +1,5 @@
+"""`trailerctl train`."""
+
+import typer
+
+commands = typer.Typer(help="Train the networks.")

@@ -1,0 +1,44 @@
+"""Reading users' text files, and writing files that appear only when complete."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from trailerctl.errors import TrailerError
+
+MAX_TEXT_BYTES = 50_000_000  # ten times the longest novels
+
+
+def read_text(path: Path) -> str:
+    """The text of a file in whatever encoding it was saved, with plain line ends."""
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise TrailerError(f"{path}: larger than the limit of {MAX_TEXT_BYTES // 1_000_000} MB for text")
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(path.read_bytes()).best()
+    if match is None:
+        raise TrailerError(f"{path}: not a text file")
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Give a temporary path that becomes `path` if the block succeeds, and is removed if it does not.
+
+    The name is hidden and has no video extension, so a media server never lists it.
+    """
+    partial = path.with_name(f".trailerctl-{secrets.token_hex(6)}.part")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def cache_dir() -> Path:
+    """The folder for everything that can be rebuilt."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("TRAILERCTL_CACHE_DIR") or user_cache_path("trailerctl"))

@@ -1,0 +1,1 @@
+"""The only package that opens a film: probing, decoding, subtitles and running FFmpeg."""

@@ -1,0 +1,1 @@
+"""Pretrained encoders, the networks, and loading their weights."""

@@ -1,0 +1,1 @@
+"""Joins the stages: analyze, plan and render, for one film or many."""

@@ -1,0 +1,1 @@
+"""Cut to files: picture, sound and cards."""

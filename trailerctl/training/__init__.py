@@ -1,0 +1,1 @@
+"""Datasets, losses, fitting and metrics."""
