@@ -5,6 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import torch
+
+from trailerctl.errors import TrailerError
+from trailerctl.model.dialogue import Dialogue, score_dialogue
+from trailerctl.model.encoders import text_encoder
+from trailerctl.model.runtime import pick_device
+from trailerctl.model.store import load_models
+from trailerctl.model.video import Shots, shots_of
 
 
 @dataclass(frozen=True)
@@ -29,8 +37,46 @@ class Reading:
     target: np.ndarray  # (M, d)
     degree: np.ndarray  # (M,) learned neighbourhood size, 6..12
     line_vectors: np.ndarray  # (L, 384)
-    quotability: np.ndarray  # (L,) higher is more quotable
+    quotability: np.ndarray  # (L,) higher is more quotable; about 0 ± 1 at any length
+    trailer: np.ndarray | None = None  # (M,) P(in a trailer), from weights that were trained on real trailers
 
 
+@torch.inference_mode()
 def read_story(view: FilmView, weights: Path | None, device: str) -> Reading:
-    raise NotImplementedError
+    """Run the video network, with the bundled weights if `weights` is None."""
+    models = load_models(weights)
+    vectors = text_encoder(models.config.encoders.text, device)(view.lines)
+    _check_width("text", vectors, models.config.inputs.text)
+    dialogue = score_dialogue(view.lines, vectors, models.sentiment, models.quotability)
+    shots = view_shots(view, dialogue)
+    for name in models.video.fusion.towers:
+        _check_width(name, shots.vectors[name], getattr(models.config.inputs, name))
+
+    output = models.video.to(pick_device(device))(shots)
+    if output.graph is None:
+        raise TrailerError(f"{weights}: these weights were trained without a graph, so they can only be evaluated")
+    trailer = models.video.trailer_logits(output)
+    return Reading(
+        turning_points=output.turning_points.exp().cpu().numpy(),
+        sentiment=output.sentiment.exp().cpu().numpy(),
+        source=output.graph.source.cpu().numpy(),
+        target=output.graph.target.cpu().numpy(),
+        degree=output.graph.degree.cpu().numpy(),
+        line_vectors=vectors,
+        quotability=dialogue.quotability.astype(np.float32),
+        trailer=None if trailer is None else trailer.sigmoid().cpu().numpy(),
+    )
+
+
+def view_shots(view: FilmView, dialogue: Dialogue) -> Shots:
+    """A film as the network takes it in. Picture and sound are told by how they differ from the film's usual."""
+    picture = np.column_stack([view.picture, view.motion])
+    senses = {name: values - values.mean(0) for name, values in (("picture", picture), ("sound", view.sound))}
+    return shots_of(np.asarray(view.position), dialogue, np.asarray(view.line_shot, int), **senses)
+
+
+def _check_width(name: str, vectors: np.ndarray | torch.Tensor, width: int) -> None:
+    if vectors.shape[1] != width:
+        raise TrailerError(
+            f"the weights take {name} vectors of length {width}, but the encoder gave {vectors.shape[1]}"
+        )

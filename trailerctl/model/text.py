@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
+from torch.nn.utils.rnn import pad_sequence
 from transformers import BertModel
 
 from trailerctl.model import hub
 from trailerctl.model.runtime import load_pretrained
+from trailerctl.model.words import tokenizer
 from trailerctl.progress import step
 
 TEXT_SIZE = 384
@@ -19,11 +20,8 @@ BATCH = 64
 
 
 @cache
-def _encoder(device: str) -> tuple[Tokenizer, Any]:
-    tokenizer = Tokenizer.from_file(str(hub.TEXT.folder() / "tokenizer.json"))
-    tokenizer.enable_truncation(MAX_TOKENS)
-    tokenizer.enable_padding(pad_id=tokenizer.token_to_id("<pad>"), pad_token="<pad>")
-    return tokenizer, load_pretrained(BertModel, hub.TEXT, device, add_pooling_layer=False)
+def _encoder(device: str) -> Any:
+    return load_pretrained(BertModel, hub.TEXT, device, add_pooling_layer=False)
 
 
 @torch.inference_mode()
@@ -32,14 +30,16 @@ def embed_text(sentences: Sequence[str], device: str = "auto") -> np.ndarray:
     vectors = np.zeros((len(sentences), TEXT_SIZE), np.float32)
     if not sentences:
         return vectors
-    tokenizer, model = _encoder(device)
-    by_length = np.argsort([len(sentence) for sentence in sentences], kind="stable")  # little padding in a batch
+    model = _encoder(device)
+    encoded = [item.ids for item in tokenizer().encode_batch_fast(list(sentences))]
+    padding = tokenizer().token_to_id("<pad>")
+    by_length = np.argsort([len(ids) for ids in encoded], kind="stable")  # little padding in a batch
     with step("Reading the text", len(sentences)) as advance:
         for first in range(0, len(sentences), BATCH):
             rows = by_length[first : first + BATCH]
-            encoded = tokenizer.encode_batch([sentences[row] for row in rows])
-            ids = torch.tensor([item.ids for item in encoded], device=model.device)
-            mask = torch.tensor([item.attention_mask for item in encoded], device=model.device)
+            clipped = [torch.tensor(encoded[row][:-1][: MAX_TOKENS - 1] + encoded[row][-1:]) for row in rows]
+            ids = pad_sequence(clipped, batch_first=True, padding_value=padding).to(model.device)
+            mask = ids != padding
             tokens = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
             vectors[rows] = torch.nn.functional.normalize((tokens * mask[..., None]).sum(1)).cpu().numpy()
             advance(len(rows))

@@ -3,7 +3,10 @@
 import hashlib
 from pathlib import Path
 
+import msgspec
+
 from trailerctl.errors import TrailerError
+from trailerctl.model.config import FORMAT, Config
 
 CONFIG = "config.json"
 VIDEO = "video"
@@ -28,3 +31,14 @@ def weights_digest(folder: Path | None) -> str:
         digest.update(path.name.encode())
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def read_config(folder: Path | None) -> Config:
+    path = weights_folder(folder) / CONFIG
+    try:
+        config = msgspec.json.decode(path.read_bytes(), type=Config)
+    except msgspec.MsgspecError as error:
+        raise TrailerError(f"{path}: {error}") from error
+    if config.format != FORMAT:
+        raise TrailerError(f"{path}: weights of format {config.format}, but this trailerctl reads format {FORMAT}")
+    return config

@@ -1,13 +1,13 @@
 """Sentence vectors, kept on disk so that each sentence is embedded once however often training is run."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-Embed = Callable[[Sequence[str]], np.ndarray]
+from trailerctl.model.encoders import Embed
 
 CHUNK = 4096  # sentences between commits: what an interrupted run loses
 
