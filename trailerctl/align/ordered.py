@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from trailerctl.align.path import shortest_path
+from trailerctl.align.path import Graph, shortest_path
 from trailerctl.align.words import Embed, count_terms, packed, words
 
 PASSAGE_WORDS = 40  # about the length of a synopsis sentence, and well inside the encoder's window
@@ -89,7 +89,8 @@ def place(score: np.ndarray, prior: np.ndarray) -> Placement:
     beside = np.pad(belief, ((0, 0), (1, 1)))
     order = np.arange(len(prior))
     forward_only = np.where(order[:, None] <= order, 0.0, np.inf)
-    path = shortest_path(np.zeros(len(prior)), lambda _: forward_only, belief + (beside[:, :-2] + beside[:, 2:]) / 2)
+    near = belief + (beside[:, :-2] + beside[:, 2:]) / 2
+    path = shortest_path(Graph(np.zeros(len(prior)), lambda _: forward_only, near))
     return Placement(path, belief, (evidence - _sweep(np.broadcast_to(prior, alone.shape))[1]) / len(score))
 
 
