@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -25,7 +25,7 @@ trailerctl train --manifest films.json -o my-weights
 """
 
 
-def _number(text: str, least: float) -> typer.models.OptionInfo:
+def _number(text: str, least: float) -> Any:
     return typer.Option(help=text, min=least, rich_help_panel="Recipe")
 
 
@@ -81,3 +81,26 @@ def train(
         print_json(asdict(summary))
     else:
         out.print(f"{summary.output}: {summary.parameters:,} parameters, trained on {summary.films} films")
+
+
+def _checkout(repository: str) -> Any:
+    return typer.Option(help=f"A checkout of {repository}.", exists=True, file_okay=False)
+
+
+@commands.command()
+def prepare(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The data folder to write.")],
+    tripod: Annotated[Path, _checkout("ppapalampidi/TRIPOD")],
+    meld: Annotated[Path, _checkout("declare-lab/MELD")],
+    quotes: Annotated[Path, _checkout("zachmonge/movie_quote_memorability")],
+    imsdb: Annotated[Path, _checkout("socrateslab/imsdb, or any folder of screenplays")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Build the data folder from checkouts of the public datasets."""
+    from trailerctl.training.prepare import prepare
+
+    made = prepare(output, tripod, meld, quotes, imsdb)
+    if as_json:
+        print_json(asdict(made))
+    else:
+        out.print(f"{output}: {made.train} training, {made.test} test and {made.unlabelled} unlabelled screenplays")

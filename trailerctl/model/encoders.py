@@ -1,14 +1,16 @@
 """The encoders that a weights folder names: the built-in ones, or the paper's through TensorFlow Hub."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from trailerctl.errors import TrailerError
-from trailerctl.model.config import MINILM
+from trailerctl.media.film import Film
+from trailerctl.model.config import LOG_MEL, MINILM
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 
@@ -32,14 +34,27 @@ def _embed_with_hub(handle: str, sentences: Sequence[str]) -> np.ndarray:
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))[: len(sentences)].astype(np.float32)
 
 
-def embed_sound(handle: str, samples: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    """A vector for each span of seconds, from mono `samples` in -1..1 at YAMNET_RATE.
+def sound_vectors(name: str, film: Film, edges: np.ndarray, log_mel: np.ndarray) -> np.ndarray:
+    """A vector for each shot between `edges`: `log_mel` as it is, unless the weights name another encoder."""
+    if name == LOG_MEL:
+        return log_mel
+    from trailerctl.media.audio import stream_sound
+
+    return embed_sound(name, stream_sound(film, YAMNET_RATE) if film.audio else (), edges)
+
+
+def embed_sound(handle: str, stream: Iterable[np.ndarray], edges: np.ndarray) -> np.ndarray:
+    """The mean embedding of each span between `edges`, from a stream of mono blocks at YAMNET_RATE.
 
     The model has YAMNet's signature: a waveform to scores, embeddings and a spectrogram, each with a row per frame.
     """
-    vectors = []
-    for start, end in (np.asarray(spans) * YAMNET_RATE).astype(int):
-        wave = samples[start:end].astype(np.float32)
+    blocks, vectors = iter(stream), []
+    held, passed = np.zeros(0, np.float32), 0
+    for start, end in pairwise((edges * YAMNET_RATE).astype(int)):
+        while passed + len(held) < end and (block := next(blocks, None)) is not None:
+            held = np.concatenate([held, block])
+        wave = held[start - passed : end - passed]
+        held, passed = held[end - passed :], end
         _, frames, _ = _call(handle, np.pad(wave, (0, max(YAMNET_RATE - len(wave), 0))))  # a frame is 0.96 s
         vectors.append(np.mean(frames, axis=0))
     return np.array(vectors, np.float32)

@@ -8,10 +8,12 @@ import numpy as np
 import torch
 
 from trailerctl.errors import TrailerError
+from trailerctl.model.config import MINILM
 from trailerctl.model.dialogue import Dialogue, score_dialogue
 from trailerctl.model.encoders import text_encoder
 from trailerctl.model.runtime import pick_device
 from trailerctl.model.store import load_models
+from trailerctl.model.text import embed_text
 from trailerctl.model.video import Shots, shots_of
 
 
@@ -36,7 +38,7 @@ class Reading:
     source: np.ndarray  # (M, d); Eq. 10's logit e_ij is source[i] @ target[j]
     target: np.ndarray  # (M, d)
     degree: np.ndarray  # (M,) learned neighbourhood size, 6..12
-    line_vectors: np.ndarray  # (L, 384)
+    line_vectors: np.ndarray  # (L, 384) from the built-in encoder, whichever the network uses
     quotability: np.ndarray  # (L,) higher is more quotable; about 0 ± 1 at any length
     trailer: np.ndarray | None = None  # (M,) P(in a trailer), from weights that were trained on real trailers
 
@@ -62,7 +64,7 @@ def read_story(view: FilmView, weights: Path | None, device: str) -> Reading:
         source=output.graph.source.cpu().numpy(),
         target=output.graph.target.cpu().numpy(),
         degree=output.graph.degree.cpu().numpy(),
-        line_vectors=vectors,
+        line_vectors=vectors if models.config.encoders.text == MINILM else embed_text(view.lines, device),
         quotability=dialogue.quotability.astype(np.float32),
         trailer=None if trailer is None else trailer.sigmoid().cpu().numpy(),
     )
@@ -71,7 +73,7 @@ def read_story(view: FilmView, weights: Path | None, device: str) -> Reading:
 def view_shots(view: FilmView, dialogue: Dialogue) -> Shots:
     """A film as the network takes it in. Picture and sound are told by how they differ from the film's usual."""
     picture = np.column_stack([view.picture, view.motion])
-    senses = {name: values - values.mean(0) for name, values in (("picture", picture), ("sound", view.sound))}
+    senses = {name: values - np.median(values, 0) for name, values in (("picture", picture), ("sound", view.sound))}
     return shots_of(np.asarray(view.position), dialogue, np.asarray(view.line_shot, int), **senses)
 
 

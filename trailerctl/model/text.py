@@ -17,6 +17,7 @@ from trailerctl.progress import step
 TEXT_SIZE = 384
 MAX_TOKENS = 128  # the length that the encoder was trained at
 BATCH = 64
+PADDING = 1  # the id of "<pad>"
 
 
 @cache
@@ -32,14 +33,13 @@ def embed_text(sentences: Sequence[str], device: str = "auto") -> np.ndarray:
         return vectors
     model = _encoder(device)
     encoded = [item.ids for item in tokenizer().encode_batch_fast(list(sentences))]
-    padding = tokenizer().token_to_id("<pad>")
     by_length = np.argsort([len(ids) for ids in encoded], kind="stable")  # little padding in a batch
     with step("Reading the text", len(sentences)) as advance:
         for first in range(0, len(sentences), BATCH):
             rows = by_length[first : first + BATCH]
             clipped = [torch.tensor(encoded[row][:-1][: MAX_TOKENS - 1] + encoded[row][-1:]) for row in rows]
-            ids = pad_sequence(clipped, batch_first=True, padding_value=padding).to(model.device)
-            mask = ids != padding
+            ids = pad_sequence(clipped, batch_first=True, padding_value=PADDING).to(model.device)
+            mask = ids.ne(PADDING)
             tokens = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
             vectors[rows] = torch.nn.functional.normalize((tokens * mask[..., None]).sum(1)).cpu().numpy()
             advance(len(rows))

@@ -7,6 +7,7 @@ from trailerctl.errors import UsageError
 from trailerctl.model.config import SHIPPED_SIZES, Sizes
 
 STEPS = 500  # of one film each
+MAX_EPOCHS = 40  # a handful of films would otherwise be learned by heart
 
 
 class Regime(StrEnum):
@@ -23,7 +24,7 @@ class Schedule:
     seed: int = 0
 
     def epochs_over(self, films: int) -> int:
-        return self.epochs or max(round(STEPS / films), 1)
+        return self.epochs or min(max(round(STEPS / films), 1), MAX_EPOCHS)
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,8 @@ def fit(
         optimise(label, network, items, loss_of, recipe.schedule, checkpoint)
 
     written = [lesson for lesson in lessons if lesson.scenes is not None]
+    if isinstance(start, Networks) and start.screenplay is None:
+        written = [lesson for lesson in written if lesson.turning_points is not None]  # a new teacher needs labels
     if recipe.regime is Regime.VIDEO or not written:
         run("Training the video network", video, lessons, partial(_loss, video, None, recipe))
         return Networks(video, start.screenplay if isinstance(start, Networks) else None)
@@ -137,7 +139,9 @@ def _loss(
     read: Output = screenplay(lesson.scenes)
     s = _own_loss(read.turning_points, read.sentiment, lesson.turning_points, lesson.sentiment)
     mood = members.mean_pool(seen.sentiment.exp()).log()
-    p = losses.prediction_consistency(points, read.turning_points)
+    # With no label to hold it, the teacher would meet its pupil halfway.
+    taught = read.turning_points.detach() if lesson.turning_points is None else read.turning_points
+    p = losses.prediction_consistency(points, taught)
     p = p + losses.prediction_consistency(mood.T, read.sentiment.T)
     r = losses.representation_consistency(members.mean_pool(seen.local), read.local)
     return losses.joint_loss(s, v, p, r, recipe.prediction, recipe.representation)

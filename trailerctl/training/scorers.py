@@ -65,7 +65,7 @@ def quote_accuracy(pairs: QuotePairs, ordinary: Sequence[str], embed: Embed) -> 
         scorings = model(texts, vectors), model.line(texts, vectors)[:, 0], log_length(texts)
         for found, scores in zip(margins.values(), scorings, strict=True):
             found.append(scores[0::2] - scores[1::2])
-    return {name: float(50 + 50 * np.sign(np.concatenate(found)).mean()) for name, found in margins.items()}
+    return {name: round(50 + 50 * float(np.sign(np.concatenate(found)).mean()), 1) for name, found in margins.items()}
 
 
 def fit_synopsis(films: Sequence[Sequence[Synopsis]], embed: Embed, c: float = SYNOPSIS_C) -> SynopsisPicker:
