@@ -139,6 +139,9 @@ def test_limits_on_plain_text(tmp_path):
     path.write_text("The ferry leaves. " * 2001)
     with pytest.raises(TrailerError, match="2,001 sentences"):
         read(path, "synopsis")
+    path.write_text("The ferry leaves. " * 20_000)
+    with pytest.raises(TrailerError, match="is it a book"):
+        read(path, "synopsis")
 
 
 SENTENCES = ["Dr. Okafor misses the ferry.", "She meets Ada & Bruno at the inn.", "They row home!"]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from trailerctl.align.text import read
 from trailerctl.errors import TrailerError
 from trailerctl.pipeline.alignment import align_files
 from trailerctl.training.alignment import ABSENT, FULL, evaluate_csi, scores, tally, true_units
@@ -49,3 +50,24 @@ def test_a_real_screenplay_of_another_film_is_refused(shared):
     folder = shared / "data/screenplay-subtitle-pairs"
     with pytest.raises(TrailerError, match="another film"):
         align_files([folder / "chinatown.srt"], folder / "mission_impossible.txt", "screenplay", embeddings=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "chapters", "leads"),
+    [
+        ("emma.txt", 55, {"emma", "harriet", "knightley"}),
+        ("mansfield-park.txt", 48, {"fanny", "edmund"}),
+        ("northanger-abbey.txt", 31, {"catherine", "tilney"}),
+        ("persuasion.txt", 24, {"anne", "wentworth"}),
+        ("pride-and-prejudice.txt", 61, {"elizabeth", "darcy"}),
+        ("sense-and-sensibility.txt", 50, {"elinor", "marianne"}),
+        ("alice.epub", 10, {"alice"}),
+    ],
+)
+def test_real_novels(shared, name, chapters, leads):
+    book = read(shared / "data/novels" / name, "book")
+    passages = [passage for unit in book.units for passage in unit.passages]
+    assert [unit.number for unit in book.units] == list(range(1, chapters + 1))
+    assert leads <= set(book.names[:6])
+    assert 0.4 < np.mean([bool(passage.said) for passage in passages]) < 0.8
+    assert not any("Gutenberg" in passage.text for passage in passages)

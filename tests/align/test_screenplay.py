@@ -86,6 +86,11 @@ def test_encodings_and_line_ends(tmp_path, encoding):
     assert summary(read_screenplay(path)) == EXPECTED
 
 
+def test_control_codes_are_dropped(tmp_path):
+    (path := tmp_path / "shed.txt").write_text(typed().replace("Matches?", "\x1b[32mMat\xadches?\x1b[0m"), "utf-8")
+    assert summary(read_screenplay(path)) == EXPECTED
+
+
 def test_fountain(tmp_path):
     body = "\n\n".join(text if who == "action" else f"@{who.title()}\n(drily)\n{text}" for who, text in SCENE)
     body = body.replace("Matches?", "*Matches?*[[louder]]").replace("@Bruno", "BRUNO ^")
@@ -141,6 +146,7 @@ def test_a_scan_is_refused(tmp_path):
         ("a.fdx", b"<FinalDraft><Content>", "cannot be read as Final Draft"),
         ("a.fdx", b'<!DOCTYPE a [<!ENTITY b "ha">]><FinalDraft>&b;</FinalDraft>', "entities"),
         ("a.fountain", b"ha " * 10_000, "limit"),
+        ("a.fountain", b"[[ ha\n" * 10_000, "never closed"),
     ],
     ids=lambda value: str(value)[:20],
 )

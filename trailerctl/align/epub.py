@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from bs4 import BeautifulSoup, NavigableString, Tag, XMLParsedAsHTMLWarning
 
 from trailerctl.align.chapters import Chapter, is_closing_licence, numbered, parse_chapters
-from trailerctl.align.documents import check_size, parse_xml, refusing
+from trailerctl.align.documents import check_size, parse_xml, printable, refusing
 from trailerctl.errors import TrailerError
 from trailerctl.files import MAX_TEXT_BYTES
 
@@ -59,7 +59,7 @@ def read_epub(path: Path) -> list[Chapter]:
                 paragraphs.append(text)
 
     licence = next((at for at, text in enumerate(paragraphs) if is_closing_licence(text)), len(paragraphs))
-    listed = {places[target]: title for target, title in contents if target in places}
+    listed = {places[target]: printable(title) for target, title in contents if target in places}
     for titles in (listed, headings):
         sections = [
             (titles[start], [paragraphs[at] for at in range(start, min(end, licence)) if at not in headings])
@@ -127,4 +127,4 @@ def _blocks(markup: bytes) -> Iterator[tuple[list[str], str, str]]:
                 runs[-1][0].extend(anchors)
                 anchors = []
     for leading, block, parts in runs:
-        yield leading, block.name if block else "", " ".join("".join(parts).split())
+        yield leading, block.name if block else "", " ".join(printable("".join(parts)).split())

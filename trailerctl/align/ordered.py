@@ -18,7 +18,7 @@ STRAY = 0.02  # share of sentences that tell something which is not there, or no
 
 @dataclass(frozen=True)
 class Weights:
-    """Nats for each standard deviation of a cue, fitted without labels: see docs/alignment.md."""
+    """Nats for each standard deviation of a cue, fitted without labels by benchmarks/align_weights.py."""
 
     words: float
     neighbours: float  # an event often spills into the scenes on either side
@@ -26,8 +26,8 @@ class Weights:
     gist: float = 0.0  # the scene's mean embedding
 
 
-WORDS_ONLY = Weights(words=1.4, neighbours=0.2)
-ALL_CUES = Weights(words=0.8, neighbours=0.2, passage=1.2, gist=0.5)
+WORDS_ONLY = Weights(words=1.4, neighbours=0.1)
+ALL_CUES = Weights(words=0.7, neighbours=0.1, passage=1.2, gist=0.5)
 
 
 @dataclass(frozen=True)

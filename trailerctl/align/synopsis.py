@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
-from trailerctl.align.documents import parse_xml
+from trailerctl.align.documents import parse_xml, printable
 from trailerctl.align.words import sentences
 from trailerctl.errors import TrailerError
 from trailerctl.files import read_text
 
+MAX_CHARACTERS = 200_000  # a long plot summary has 10,000
 FOOTNOTE = re.compile(r"\[(?:\d+|[a-z]|citation needed|edit)\]")  # left by copying from Wikipedia
 MARKUP = re.compile(r"(?i)\[/?(?:CR|B|I)\]|</?(?:br|p|b|i)\s*/?>")
 TITLE = re.compile(r"(?i)\W*(?:plot|synopsis|summary|plot summary)\W*")
@@ -15,8 +16,13 @@ TITLE = re.compile(r"(?i)\W*(?:plot|synopsis|summary|plot summary)\W*")
 
 def read_synopsis(path: Path) -> list[str]:
     """The sentences of a synopsis."""
-    text = read_text(path)
-    found = parse_synopsis(_plot(text, path) if path.suffix.lower() == ".nfo" else text)
+    text = printable(read_text(path))
+    plot = _plot(text, path) if path.suffix.lower() == ".nfo" else text
+    if len(plot) > MAX_CHARACTERS:
+        raise TrailerError(
+            f"{path}: longer than the limit of {MAX_CHARACTERS:,} characters for a synopsis; is it a book?"
+        )
+    found = parse_synopsis(plot)
     if not found:
         raise TrailerError(f"{path}: holds no plot")
     return found

@@ -155,7 +155,8 @@ def _is_subtitles(path: Path) -> bool:
 
 
 def _analyze(film: Path, subtitles: Path | None, language: str | None, device: str) -> Analysis:
-    from trailerctl import Options, analyze
+    from trailerctl.options import Options
+    from trailerctl.pipeline.analyzing import analyze
 
     return analyze(film, Options(subtitles=subtitles, language=language, device=device))
 

@@ -1,0 +1,71 @@
+"""Time `trailerctl align`, start-up included and with an empty cache, on real pairs and on a season.
+
+    python benchmarks/align_speed.py DATA
+
+The season's book is the first 300,000 words of the novels in DATA/novels, which is 1,000 pages. Its subtitles are
+ten hours of the book's quoted sentences, in order, with a third of their words left out.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pysubs2
+
+from trailerctl.align.text import read
+from trailerctl.align.words import sentences
+
+BOOK_WORDS = 300_000
+EPISODES, CUES, SECONDS = 10, 900, 3600  # each episode as talkative as a drama gets
+
+
+def measure(label: str, *arguments: object) -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "trailerctl", "align", "--json", *map(str, arguments)]
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"TRAILERCTL_CACHE_DIR": cache})
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - began
+    if status:
+        sys.exit(f"{label}: failed")
+    print(f"{label}: {wall:.1f} s wall, {usage.ru_utime + usage.ru_stime:.1f} s CPU, {usage.ru_maxrss / 1000:.0f} MB")
+
+
+def write_season(novels: Path, folder: Path) -> list[Path]:
+    paragraphs, said, size = [], [], 0
+    chapters = (unit for path in sorted(novels.glob("*.txt")) for unit in read(path, "book").units)
+    for number, chapter in enumerate(chapters, 1):
+        paragraphs += [f"Chapter {number}", *(passage.text for passage in chapter.passages)]
+        said += [line for passage in chapter.passages for speech in passage.said for line in sentences(speech)]
+        size += sum(len(passage.text.split()) for passage in chapter.passages)
+        if size >= BOOK_WORDS:
+            break
+    (folder / "book.txt").write_text("\n\n".join(paragraphs), "utf-8")
+    draw = random.Random(0)
+    files = [folder / f"{episode}.srt" for episode in range(EPISODES)]
+    for episode, file in enumerate(files):
+        subtitles = pysubs2.SSAFile()
+        for cue in range(CUES):
+            line = said[(episode * CUES + cue) * len(said) // (EPISODES * CUES)]
+            kept = [word for word in line.split() if draw.random() > 1 / 3][:12]  # two rows of a subtitle
+            start = 1000 * SECONDS * cue // CUES
+            subtitles.append(pysubs2.SSAEvent(start, start + 2500, " ".join(kept)))
+        subtitles.save(str(file))
+    return files
+
+
+def main(data: Path) -> None:
+    for subtitles in sorted((data / "screenplay-subtitle-pairs").glob("*.srt")):
+        measure(subtitles.stem, subtitles, "--screenplay", subtitles.with_suffix(".txt"), "--no-embeddings")
+    with tempfile.TemporaryDirectory() as folder:
+        files = write_season(data / "novels", Path(folder))
+        for flag in ("--no-embeddings", "--embeddings"):
+            measure(f"season {flag}", *files, "--book", Path(folder) / "book.txt", flag)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
