@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import generated
+from tests import samples
+
 
 @pytest.fixture(scope="session")
 def shared():
@@ -18,3 +21,12 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TRAILERCTL_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def film(tmp_path_factory):
+    """A generated film of about 75 s with a title, credits, music and a subtitle sidecar. Do not write beside it."""
+    path = tmp_path_factory.mktemp("film") / "Generated.Film.2020.1080p.mkv"
+    generated.write(path, samples.SCRIPT, generated.tune(), acodec="flac")
+    path.with_suffix(".en.srt").write_text(samples.subrip(samples.LINES))
+    return path

@@ -14,7 +14,7 @@ from trailerctl.analysis.premise import SMALL_TALK, TELLING, premise_scores
 from trailerctl.analysis.ranks import ranks
 from trailerctl.analysis.record import WHOLE_SHOT_FRAMES, Analysis, Dialogue, Shots
 from trailerctl.analysis.scan import Scan, scan
-from trailerctl.analysis.speech import find_lines, in_step, utterances
+from trailerctl.analysis.speech import find_lines, in_step
 from trailerctl.analysis.transcript import transcribe_film
 from trailerctl.errors import TrailerError
 from trailerctl.media.film import Film, Span
@@ -99,7 +99,7 @@ def _read(
             len(samples), lambda n: inside(seen.album.picture(samples[n]), seen.area), options.device
         ),
     )
-    lines, speech = find_lines(cues, utterances(heard.voice), by_ear)
+    lines, speech = find_lines(cues, heard.voice, by_ear)
     lines = [line for line in lines if first <= line.start < last]
     texts = [line.text for line in lines]
     level, sound = sound_features(heard, edges)

@@ -10,7 +10,7 @@ from trailerctl.analysis.record import Area
 
 BAR_LEVEL = 20  # of 255: rows and columns that stay darker than this are black bars
 BLANK_RANGE = 22  # of 255: a picture whose tones span less than this shows nothing
-MIN_LETTERED_CELLS = 6  # a short word in small type; fewer cells are usually a texture
+MIN_LETTERED_CELLS = 5  # a short word in small type; fewer cells are usually a texture
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,10 @@ from trailerctl.analysis.spans import merged
 from trailerctl.media.subtitles import Cue
 from trailerctl.progress import log
 
-# The detector is unsure of shouts, and of speech under music, so speech lasts while it has any doubt.
+# Speech begins where the detector's probability passes the peak, and spreads both ways while it is above a floor.
 SPEECH_PEAK = 0.45
-SPEECH_FLOOR = 0.15
+CLEAR_FLOOR = 0.35  # Silero's own; enough where subtitles vouch for the words
+DOUBTFUL_FLOOR = 0.15  # it is unsure of shouts, and of speech under music
 PAUSE = 0.35  # seconds; a shorter gap is inside a phrase, and too short to cut in
 SLACK = 0.55  # seconds by which subtitles are commonly off
 RUN_ON = 1.2  # seconds; an unfinished sentence goes on in a cue that follows this closely
@@ -22,11 +23,12 @@ LETTERS_PER_SECOND = 22  # fast speech: less sound than this means that the dete
 MAX_SHIFT = 20.0  # seconds by which a whole subtitle file may be out of step
 
 _FINISHED = re.compile(r"(?<!\.\.)[.!?。！？؟।♪][\"'”’»)]*$")
+_HANGING = re.compile(r"[,、]$|\b(a|an|and|as|at|but|by|for|from|if|is|my|of|or|than|the|to|with|your)$")
 
 
-def utterances(voice: np.ndarray) -> np.ndarray:
+def utterances(voice: np.ndarray, floor: float = DOUBTFUL_FLOOR) -> np.ndarray:
     """(N, 2) spans of speech between pauses, from the detector's probabilities."""
-    runs = np.flatnonzero(np.diff(np.r_[False, voice > SPEECH_FLOOR, False])).reshape(-1, 2)
+    runs = np.flatnonzero(np.diff(np.r_[False, voice > floor, False])).reshape(-1, 2)
     peaks = np.array([voice[first:last].max() for first, last in runs])
     spans = runs * VOICE_STEP
     joined = merged(spans, PAUSE)
@@ -51,11 +53,12 @@ def in_step(cues: Sequence[Cue], voice: np.ndarray) -> list[Cue]:
     return [replace(cue, start=cue.start + shift, end=cue.end + shift) for cue in cues]
 
 
-def find_lines(cues: Sequence[Cue], spoken: np.ndarray, timed_by_ear: bool) -> tuple[list[Line], np.ndarray]:
+def find_lines(cues: Sequence[Cue], voice: np.ndarray, timed_by_ear: bool) -> tuple[list[Line], np.ndarray]:
     """The whole lines, and every span in which someone may be speaking.
 
-    `spoken` are the utterances. Subtitle cues are loose; those `timed_by_ear` were made from the utterances.
+    Subtitle cues are loose; those `timed_by_ear` were made from the utterances.
     """
+    spoken = utterances(voice, DOUBTFUL_FLOOR if timed_by_ear else CLEAR_FLOOR)
     lines = [_line(group, spoken[sorted(own)], timed_by_ear) for group, own in _groups(cues, spoken)]
     speech = merged(np.vstack([spoken, *[(line.start, line.end) for line in lines]]))
     edges = np.r_[-np.inf, speech.ravel(), np.inf]
@@ -66,7 +69,7 @@ def find_lines(cues: Sequence[Cue], spoken: np.ndarray, timed_by_ear: bool) -> t
         alone = speech[first, 0] >= line.start and speech[last, 1] <= line.end
         clear = (max(0.0, edges[2 * first]), min(line.end + 10, edges[2 * last + 3])) if alone else line.clear
         whole.append(replace(line, clear=(float(clear[0]), float(clear[1]))))
-    return whole, speech
+    return whole, merged(np.vstack([speech, utterances(voice)]))
 
 
 def _groups(cues: Sequence[Cue], spoken: np.ndarray) -> list[tuple[list[Cue], set[int]]]:
@@ -80,16 +83,19 @@ def _groups(cues: Sequence[Cue], spoken: np.ndarray) -> list[tuple[list[Cue], se
         overlap = np.minimum(ends[near], end) - np.maximum(starts[near], start)
         if len(near) and overlap.max() > -SLACK:
             # More overlap than loose timing explains, or too close to the best to tell whose it is.
-            sharing = near[(overlap > np.minimum(SLACK, (ends - starts)[near] / 2)) | (overlap > overlap.max() - SLACK)]
+            doubt = SLACK if end - start < 2 * SLACK and overlap.max() < 0.9 * (end - start) else 0
+            sharing = near[
+                (overlap > np.minimum(SLACK, 0.7 * (ends - starts)[near])) | (overlap >= overlap.max() - doubt)
+            ]
             joins_next[sharing[0] : sharing[-1]] = True
             owned[sharing[0]].add(number)
-    # Some subtitles leave out full stops, so only a lower-case start or a comma shows that a sentence goes on.
-    punctuated = sum(cue.text.endswith((".", "。")) for cue in cues) > len(cues) / 4
+    # Some subtitles leave out full stops, and then it takes more to show that a sentence goes on.
+    punctuated = sum(cue.text.endswith((".", "。")) for cue in cues) > len(cues) / 2.5
     groups: list[tuple[list[Cue], set[int]]] = []
     for number, cue in enumerate(cues):
         before = cues[number - 1]
         goes_on = not _FINISHED.search(before.text) and (
-            punctuated or not cue.text[0].isupper() or before.text.endswith(",") or cue.start - before.end < SLACK
+            punctuated or cue.text[0] in ".…" or cue.text[0].islower() or _HANGING.search(before.text)
         )
         if not groups or not (joins_next[number - 1] or (goes_on and cue.start - before.end < RUN_ON)):
             groups.append(([], set()))

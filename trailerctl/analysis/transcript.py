@@ -84,4 +84,5 @@ def _split(voice: np.ndarray, start: float, end: float) -> list[Span]:
 def _plausible(text: str, seconds: float) -> bool:
     words = text.lower().split()
     looping = len(words) > 5 and len(set(words)) < len(words) / 2.5
-    return any(map(str.isalpha, text)) and len(text) <= MAX_LETTERS_PER_SECOND * seconds and not looping
+    grunt = len(set(filter(str.isalpha, text.lower()))) <= 3 and text.isascii()
+    return any(map(str.isalpha, text)) and len(text) <= MAX_LETTERS_PER_SECOND * seconds and not (looping or grunt)

@@ -22,6 +22,7 @@ from trailerctl.progress import Advance
 
 T = TypeVar("T")
 
+SCHEDULE = 4  # equal gaps in a row, which cuts seldom have
 MIN_SCHEDULED_GAP = 2.9  # seconds between samples where key frames come by the clock, as on Blu-ray or in ProRes
 MAX_DECODERS = 8  # each holds several full frames
 
@@ -29,7 +30,7 @@ MAX_DECODERS = 8  # each holds several full frames
 @dataclass(frozen=True)
 class KeyFrame(Generic[T]):
     time: float
-    scheduled: bool  # as far from the previous key frame as that was from its own: not put there for a cut
+    scheduled: bool  # put there by the clock, not for a cut
     result: T
 
 
@@ -60,7 +61,8 @@ def scan_key_frames(film: Film, look: Callable[[np.ndarray], T], advance: Advanc
             return None if frame is None else look(local.convert(frame))
 
         pool = stack.enter_context(ThreadPoolExecutor(min(CORES, MAX_DECODERS)))
-        time, last_key, last_gap, sampled = -period, 0.0, 0.0, 0.0
+        time, sampled = -period, 0.0
+        recent: deque[float] = deque(maxlen=SCHEDULE + 1)
         for packet in video_packets(film, container):
             stamped = packet_time(film, packet)
             time = time + period if stamped is None else stamped
@@ -69,9 +71,10 @@ def scan_key_frames(film: Film, look: Callable[[np.ndarray], T], advance: Advanc
             rows.append((time, packet.size, packet.is_keyframe))
             if not packet.is_keyframe:
                 continue
-            scheduled = bool(jobs) and abs(time - last_key - last_gap) < period / 2
-            last_key, last_gap = time, time - last_key
-            if jobs and (time <= sampled or (time - sampled < MIN_SCHEDULED_GAP and (scheduled or last_gap < 0.7))):
+            recent.append(time)
+            gaps = np.diff(recent)
+            scheduled = len(gaps) == SCHEDULE and bool(np.ptp(gaps) < 1.5 * period or gaps.max() < 0.2)
+            if jobs and (time <= sampled or (scheduled and time - sampled < MIN_SCHEDULED_GAP)):
                 continue
             advance(time - sampled)
             sampled = time

@@ -12,6 +12,7 @@ from safetensors.numpy import load_file
 from trailerctl.model.weights import weights_folder
 
 FILE = "lettering.safetensors"
+SURE = 2.0  # log-odds. Half of the training pictures had lettering, and far fewer of a film's frames do.
 LAYERS = ((8, 2, 1), (16, 2, 1), (24, 1, 1), (32, 2, 1), (32, 1, 2), (32, 1, 3), (1, 1, 1))
 """Channels, stride and dilation of each 3×3 convolution. An output cell covers 8×8 pixels and sees 119×119."""
 
@@ -34,4 +35,4 @@ def find_lettering(grey: np.ndarray) -> np.ndarray:
         rows, columns = patches.shape[:2]
         mixed = patches.reshape(rows * columns, -1) @ _weights()[f"{number}.weight"] + _weights()[f"{number}.bias"]
         features = mixed.reshape(rows, columns, channels)
-    return features[..., 0] > 0
+    return features[..., 0] > SURE

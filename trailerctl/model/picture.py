@@ -17,6 +17,7 @@ from trailerctl.progress import step
 PATCH = 14
 COLUMNS, ROWS = 12, 7  # patches: a third of the work of the usual 16×16, and enough to tell set-ups apart
 BATCH = 32
+CENTRED = 1 - 0.6 * torch.linspace(-1, 1, COLUMNS) ** 2  # film-makers seldom put their subject at the very edge
 IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -45,7 +46,7 @@ def embed_pictures(count: int, picture: Callable[[int], np.ndarray], device: str
             batch = np.stack([cv2.resize(picture(n), size, interpolation=cv2.INTER_AREA)[..., ::-1] for n in numbers])
             pixels = (torch.from_numpy(batch).to(model.device) / 255 - mean) / deviation
             seen = model(pixel_values=pixels.permute(0, 3, 1, 2).to(model.dtype), output_attentions=True)
-            attention = torch.stack([layer[:, :, 0, 1:] for layer in seen.attentions[-2:]]).float().mean(dim=(0, 2))
+            attention = torch.stack([layer[:, :, 0, 1:] for layer in seen.attentions[-6:]]).float()
             parts.append(
                 _sights(torch.nn.functional.normalize(seen.last_hidden_state.float(), dim=-1).cpu(), attention.cpu())
             )
@@ -54,11 +55,14 @@ def embed_pictures(count: int, picture: Callable[[int], np.ndarray], device: str
 
 
 def _sights(tokens: torch.Tensor, attention: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """The subject is what the class token attends to in the last layers."""
+    """The subject is what the class token attends to in the later layers, `attention` being (layers, N, heads, patches).
+
+    Single heads park their attention on blank patches, so the mean is geometric: all of them must agree.
+    """
     whole, patches = tokens[:, 0], tokens[:, 1:]
-    weights = attention**2
+    weights = (2 * attention.clamp(min=1e-6).log().mean(dim=(0, 2))).softmax(dim=1)
     subject = torch.nn.functional.normalize(torch.einsum("np,npd->nd", weights, patches))
-    columns = weights.reshape(-1, ROWS, COLUMNS).sum(dim=1)
+    columns = weights.reshape(-1, ROWS, COLUMNS).sum(dim=1) * CENTRED
     # The strongest few columns, not the mean of all: between two people there is nobody.
     peak = torch.nn.functional.avg_pool1d(columns[:, None], 3, 1, 1)[:, 0].argmax(dim=1, keepdim=True)
     near = columns * ((torch.arange(COLUMNS) - peak).abs() <= 2)

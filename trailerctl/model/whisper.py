@@ -89,11 +89,11 @@ def _decode(model: Any, heard: torch.Tensor, language: int, limit: int) -> list[
         result = model(
             encoder_outputs=(heard,),
             decoder_input_ids=tokens,
-            past_key_values=past,
+            cache=past,
             use_cache=True,
             output_attentions=True,
         )
-        past, logits = result.past_key_values, result.logits[:, -1].float()
+        past, logits = result.cache, result.logits[:, -1].float()
         logits[:, config.suppress_tokens] = logits[:, config.eos_token_id + 1 :] = -torch.inf
         confidence, chosen = logits.log_softmax(dim=1).max(dim=1)
         ended |= chosen == config.eos_token_id

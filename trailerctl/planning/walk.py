@@ -14,6 +14,7 @@ from trailerctl.planning.scoring import Knowledge, Scorer
 from trailerctl.planning.search import EMPTY, best_path
 
 REACH = 0.13  # share of the story on either side of its place from which a slot may draw
+RESERVED = 5.0  # the cost of a moment that the montage wants: a short film has few intense ones
 SHORTLIST = 32  # for each slot: of its wordless moments, of its lines, and of the neighbours of the slot before
 
 
@@ -46,6 +47,9 @@ class Walker:
             scorer.worth(outline, slot, known, place, self._reach(slots))
             for slot, place in zip(slots, places, strict=True)
         ]
+        wanted_later = [pick.moment for pick in self._montage(outline, known, list(fixed.values()))]
+        for values in worth:
+            values[wanted_later] -= RESERVED
         candidates: list[np.ndarray] = []
         for number, place in enumerate(places):
             after = max((moment for slot, moment in fixed.items() if slot < number), default=-1)

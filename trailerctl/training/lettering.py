@@ -14,7 +14,7 @@ from torch import nn
 
 from trailerctl.errors import UsageError
 from trailerctl.files import atomic
-from trailerctl.model.lettering import FILE, LAYERS
+from trailerctl.model.lettering import FILE, LAYERS, SURE
 from trailerctl.progress import step
 
 SIZE = (160, 96)  # of a training picture, in pixels
@@ -156,7 +156,7 @@ def train_lettering(pictures: Sequence[Path], fonts: Sequence[Path], output: Pat
     _save(blocks, output)
     examples, truth = _batch(_Maker(photographs[7::8] or photographs, faces[7::8] or faces, maker.random), 1000)
     with torch.inference_mode():
-        found, present = (network(examples) > 0).flatten(1).sum(1) >= 4, truth.flatten(1).sum(1) >= 4
+        found, present = (network(examples) > SURE).flatten(1).sum(1) >= 4, truth.flatten(1).sum(1) >= 4
     return {"recall": found[present].float().mean().item(), "false_alarms": found[~present].float().mean().item()}
 
 

@@ -1,0 +1,1 @@
+"""Benchmarks, and the films that they and the tests generate."""
