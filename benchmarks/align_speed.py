@@ -61,10 +61,10 @@ def write_season(novels: Path, folder: Path) -> list[Path]:
 def main(data: Path) -> None:
     for subtitles in sorted((data / "screenplay-subtitle-pairs").glob("*.srt")):
         measure(subtitles.stem, subtitles, "--screenplay", subtitles.with_suffix(".txt"), "--no-embeddings")
+    measure(f"{subtitles.stem} with embeddings", subtitles, "--screenplay", subtitles.with_suffix(".txt"))
     with tempfile.TemporaryDirectory() as folder:
         files = write_season(data / "novels", Path(folder))
-        for flag in ("--no-embeddings", "--embeddings"):
-            measure(f"season {flag}", *files, "--book", Path(folder) / "book.txt", flag)
+        measure("season", *files, "--book", Path(folder) / "book.txt")
 
 
 if __name__ == "__main__":

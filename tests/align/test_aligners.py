@@ -98,6 +98,14 @@ def test_embeddings_align_a_translation(story, embed):
     assert verdict(text, alignment.resemblance, 16) == "belongs"
 
 
+def test_long_texts_are_embedded_only_when_the_words_find_nothing(story, embed, monkeypatch):
+    monkeypatch.setattr("trailerctl.align.aligner.MAX_EMBEDDED_WORDS", 100)
+    text, cues = from_screenplay(story.scenes(range(8))), story.cues(FILMED)
+    translated = [replace(cue, text=cue.text[-2::-1]) for cue in cues]
+    assert align(text, [from_cues(cues)], embed).resemblance.reworded == 0
+    assert align(text, [from_cues(translated)], embed).resemblance.reworded > 0.5
+
+
 def test_a_season_keeps_each_episodes_own_clock(story):
     episodes = [from_cues(story.cues([0, 1])), Episode(0, 50, ()), from_cues(story.cues([2, 3]))]
     segments = align(from_screenplay(story.scenes(range(4))), episodes).segments

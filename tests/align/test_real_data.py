@@ -69,5 +69,5 @@ def test_real_novels(shared, name, chapters, leads):
     passages = [passage for unit in book.units for passage in unit.passages]
     assert [unit.number for unit in book.units] == list(range(1, chapters + 1))
     assert leads <= set(book.names[:6])
-    assert 0.4 < np.mean([bool(passage.said) for passage in passages]) < 0.8
+    assert np.mean([bool(passage.said) == ('"' in passage.text) for passage in passages]) > 0.99
     assert not any("Gutenberg" in passage.text for passage in passages)

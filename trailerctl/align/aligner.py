@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from trailerctl.align import similarity as cues
-from trailerctl.align.belonging import Resemblance, names_shared
+from trailerctl.align.belonging import FEW_LINES, Resemblance, names_shared
 from trailerctl.align.dtw import dtw3, match_lines
 from trailerctl.align.ordered import align_synopsis
 from trailerctl.align.path import build_graph, detours, shortest_path, weights
@@ -16,9 +16,12 @@ from trailerctl.align.segments import Segment, fill
 from trailerctl.align.similarity import Similarity
 from trailerctl.align.text import Text
 from trailerctl.align.words import Embed
+from trailerctl.progress import log
 
 Method = Literal["path", "dtw", "dtw3"]
 
+# About a minute of one core. Past it, embeddings are used only if the words find nothing, as in a translation.
+MAX_EMBEDDED_WORDS = 100_000
 STRETCH_WORDS = 80  # of dialogue: about a minute of film, and the least that a synopsis sentence can be recognised in
 MAX_STRETCHES = 1_000  # the path's cost grows with their square, so a whole season has longer ones
 
@@ -45,6 +48,10 @@ def align(text: Text, episodes: Sequence[Episode], embed: Embed | None = None, m
 def similarities(text: Text, scenes: Sequence[FilmScene], embed: Embed | None) -> dict[str, Similarity]:
     heard, written = cues.heard(scenes), cues.written(text)
     found = {"dialogue": cues.dialogue_similarity(heard, written), "identity": cues.identity_similarity(scenes, text)}
+    size = sum(len(line.split()) for line in heard.text + written.text)
+    if embed and size > MAX_EMBEDDED_WORDS and found["dialogue"].share >= FEW_LINES:
+        log.info("Aligning by words and names alone, as %s words of dialogue are slow to embed", f"{size:,}")
+        return found
     return found | {"embedding": cues.embedding_similarity(heard, written, embed)} if embed else found
 
 
