@@ -16,7 +16,12 @@ from trailerctl.options import Options
 if TYPE_CHECKING:
     from trailerctl.analysis.record import Analysis
     from trailerctl.pipeline.analyzing import analyze
-    from trailerctl.pipeline.making import Trailer, load_cut, make, render, save_cut
+    from trailerctl.pipeline.batching import batch
+    from trailerctl.pipeline.companions import export, report, to_moviepy
+    from trailerctl.pipeline.comparing import compare
+    from trailerctl.pipeline.cut_files import load_cut, save_cut
+    from trailerctl.pipeline.listing import list_shots
+    from trailerctl.pipeline.making import Trailer, make, render
     from trailerctl.pipeline.planner import plan, proposals
     from trailerctl.planning.criteria import Criterion
     from trailerctl.planning.cut import Cut
@@ -35,20 +40,31 @@ __all__ = [
     "TrailerError",
     "UsageError",
     "analyze",
+    "batch",
+    "compare",
+    "export",
+    "list_shots",
     "load_cut",
     "load_options",
     "make",
     "plan",
     "proposals",
     "render",
+    "report",
     "save_cut",
+    "to_moviepy",
 ]
 
 # Imported on first use, so that `trailerctl --help` loads none of them.
 _HOMES = {
     "analysis.record": ["Analysis"],
     "pipeline.analyzing": ["analyze"],
-    "pipeline.making": ["Trailer", "load_cut", "make", "render", "save_cut"],
+    "pipeline.batching": ["batch"],
+    "pipeline.companions": ["export", "report", "to_moviepy"],
+    "pipeline.comparing": ["compare"],
+    "pipeline.cut_files": ["load_cut", "save_cut"],
+    "pipeline.listing": ["list_shots"],
+    "pipeline.making": ["Trailer", "make", "render"],
     "pipeline.planner": ["plan", "proposals"],
     "planning.criteria": ["Criterion"],
     "planning.cut": ["Cut"],

@@ -3,22 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from trailerctl.cli.console import out
+from trailerctl.rendering.wording import TERMS, clock
 
 if TYPE_CHECKING:
     from rich.table import Table
 
     from trailerctl.analysis.record import Analysis
     from trailerctl.planning.cut import Cut
-
-TERMS = {"semantic": "e", "temporal": "t", "narrative": "d", "flow": "flow"}
-
-
-def clock(seconds: float) -> str:
-    """A time as --pin and --ban take it."""
-    minutes, tenths = divmod(round(seconds * 10), 600)
-    return (
-        f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}" if minutes >= 60 else f"{minutes}:{tenths / 10:04.1f}"
-    )
 
 
 def table(*numbers: str, text: str) -> "Table":
@@ -42,7 +33,7 @@ def show_cut(cut: "Cut") -> None:
         (
             clip.at,
             [
-                str(clip.shot),
+                "" if clip.shot is None else str(clip.shot),
                 clock(clip.start),
                 f"{clip.length:.1f}",
                 *term_cells(clip.terms),

@@ -1,5 +1,7 @@
 """The commands for one trailer: analyze, plan, render, make and demo."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -7,10 +9,12 @@ import typer
 
 from trailerctl.cli.console import JsonFlag, out, print_json
 from trailerctl.cli.options import FilmArgument, ForceFlag, PreviewFlag, takes_options
-from trailerctl.cli.tables import clock, cut_document, show_cut, summary
+from trailerctl.cli.tables import cut_document, show_cut, summary
 from trailerctl.options import ANALYSIS, FINISH, PLAN, Options
+from trailerctl.rendering.wording import clock
 
 if TYPE_CHECKING:
+    from trailerctl.pipeline.companions import Companions
     from trailerctl.planning.cut import Cut
 
 commands = typer.Typer()
@@ -20,24 +24,39 @@ Output = Annotated[
     typer.Option("--output", "-o", metavar="FILE", help="The MP4. By default <film stem>-trailer.mp4 beside the film."),
 ]
 Proposals = Annotated[int, typer.Option(min=1, max=50, metavar="N", help="Give this many different cuts, numbered.")]
+ReportFlag = Annotated[bool, typer.Option("--report", help="Also write an HTML storyboard, named like the output.")]
+Exports = Annotated[
+    list[str] | None,
+    typer.Option("--export", metavar="otio|edl", help="Also write a timeline, named like the output. Repeatable."),
+]
 
 
-def _report(cuts: list["Cut"], outputs: list[Path] | None, json: bool) -> None:
+def _companions(report: bool, exports: list[str] | None) -> "Companions":
+    from trailerctl.pipeline.companions import Companions
+
+    return Companions(report, [name.strip().lower() for names in exports or () for name in names.split(",")])
+
+
+def _show(results: Sequence[tuple["Cut", Path | None, dict[str, Path]]], json: bool, clips: bool = True) -> None:
     """With several proposals, the document is the first one's, and lists them all under "proposals"."""
+    documents = []
+    for cut, video, files in results:
+        if json:
+            written = {"files": {kind: path.absolute() for kind, path in files.items()}} if files else {}
+            documents.append(cut_document(cut, **({"output": video.absolute()} if video else {}), **written))
+            continue
+        if clips:
+            show_cut(cut)
+        for path in filter(None, [*files.values(), video]):
+            out.print(f"Wrote {path}", soft_wrap=True)
     if json:
-        documents = [
-            cut_document(cut, **({"output": str(outputs[n].absolute())} if outputs else {}))
-            for n, cut in enumerate(cuts)
-        ]
-        print_json(documents[0] | ({"proposals": documents} if len(cuts) > 1 else {}))
-        return
-    for number, cut in enumerate(cuts):
-        show_cut(cut)
-        if outputs:
-            out.print(f"Wrote {outputs[number]}", soft_wrap=True)
+        print_json(documents[0] | ({"proposals": documents} if len(documents) > 1 else {}))
 
 
-@commands.command()
+@commands.command(
+    epilog="Examples:\n\ntrailerctl make film.mkv --duration 60 --flow action\n\n"
+    "trailerctl make film.mkv --preview --report --ban 41 --pin 1:23:05"
+)
 @takes_options(ANALYSIS, PLAN, FINISH)
 def make(
     film: FilmArgument,
@@ -46,17 +65,19 @@ def make(
     preview: PreviewFlag = False,
     proposals: Proposals = 1,
     save_cut: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the cut, for `render`.")] = None,
+    report: ReportFlag = False,
+    export: Exports = None,
     force: ForceFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Turn a film into a trailer."""
-    from trailerctl.pipeline import making
+    from trailerctl.pipeline.making import make_proposals
 
-    cut_files = making.checked_targets(save_cut, proposals, force, film, options)
-    trailers = making.make_proposals(film, proposals, options, output, preview=preview, force=force)
-    for trailer, path in zip(trailers, cut_files, strict=False):
-        making.save_cut(trailer.cut, path, force=force)
-    _report([trailer.cut for trailer in trailers], [trailer.output for trailer in trailers], json)
+    companions = _companions(report, export)
+    trailers = make_proposals(
+        film, proposals, options, output, preview=preview, force=force, cut_file=save_cut, companions=companions
+    )
+    _show([(trailer.cut, trailer.output, trailer.files) for trailer in trailers], json)
 
 
 @commands.command()
@@ -83,17 +104,23 @@ def plan(
     options: Options,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save the cut as JSON.")] = None,
     proposals: Proposals = 1,
+    interactive: Annotated[bool, typer.Option("--interactive", "-i", help="Choose each clip yourself.")] = False,
+    report: ReportFlag = False,
+    export: Exports = None,
     force: ForceFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Choose a trailer's clips without rendering them."""
-    from trailerctl.pipeline import making, planner
+    from trailerctl.pipeline.making import plan_proposals
 
-    cut_files = making.checked_targets(output, proposals, force, film, options)
-    cuts = planner.proposals(film, proposals, options)
-    for cut, path in zip(cuts, cut_files, strict=False):
-        making.save_cut(cut, path, force=force)
-    _report(cuts, None, json)
+    choose = None
+    if interactive:
+        from trailerctl.cli.interactive import ask
+
+        choose = partial(ask, options=options)
+    companions = _companions(report, export)
+    planned = plan_proposals(film, proposals, options, output, force=force, companions=companions, choose=choose)
+    _show([(cut, None, files) for cut, files in planned], json)
 
 
 @commands.command()
@@ -104,18 +131,17 @@ def render(
     output: Output = None,
     film: Annotated[Path | None, typer.Option("--film", metavar="FILE", help="The film, if it has moved.")] = None,
     preview: PreviewFlag = False,
+    export: Exports = None,
     force: ForceFlag = False,
     json: JsonFlag = False,
 ) -> None:
     """Render a cut file. Finishing options replace the cut's own."""
-    from trailerctl.pipeline import making
+    from trailerctl.pipeline.cut_files import located
+    from trailerctl.pipeline.making import refinished, render_with
 
-    cut = making.refinished(making.load_cut(cut_file), given)
-    written = making.render(cut, output, film=film, preview=preview, force=force)
-    if json:
-        _report([cut], [written], json)
-    else:
-        out.print(f"Wrote {written}", soft_wrap=True)
+    cut = refinished(located(cut_file, film), given)
+    trailer = render_with(_companions(False, export), cut, output, preview=preview, force=force)
+    _show([(cut, trailer.output, trailer.files)], json, clips=False)
 
 
 @commands.command()
@@ -129,4 +155,4 @@ def demo(
     from trailerctl.pipeline.demo import make_demo
 
     trailer = make_demo(output)
-    _report([trailer.cut], [trailer.output], json)
+    _show([(trailer.cut, trailer.output, {})], json)

@@ -1,47 +1,34 @@
-"""`render` and `make`, and cuts as files."""
+"""`make`, `plan` and `render` with their files. Every target is checked before any work."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from os import PathLike
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from trailerctl.errors import TrailerError
-from trailerctl.files import atomic, read_text
+from trailerctl.errors import UsageError
 from trailerctl.options import Options
-from trailerctl.pipeline.outputs import check_output, draft_path, hidden_from_media_servers, trailer_path
-from trailerctl.pipeline.planner import finish_of, proposals
-from trailerctl.planning.cut import Cut, checked, parse_cut
+from trailerctl.pipeline.analyzing import analyze
+from trailerctl.pipeline.companions import CUT, Companions, write_files
+from trailerctl.pipeline.cut_files import AnyPath, files_of, film_of, located
+from trailerctl.pipeline.outputs import check_output, draft_path, numbered, trailer_path
+from trailerctl.pipeline.planner import Chooser, finish_of, proposals
+from trailerctl.pipeline.upkeep import note_use
+from trailerctl.planning.criteria import criteria_of
+from trailerctl.planning.cut import Cut
+from trailerctl.planning.flows import flow_of
 from trailerctl.planning.outline import is_image
 from trailerctl.settings import changed_values, with_values
 
-AnyPath = str | PathLike[str]
+ALONE = Companions()
 
 
 @dataclass(frozen=True)
 class Trailer:
     cut: Cut
     output: Path
-
-
-def load_cut(path: AnyPath) -> Cut:
-    """Read a cut file. The files that it names are relative to it."""
-    cut, folder = parse_cut(read_text(Path(path)), str(path)), Path(path).absolute().parent
-    return replace(
-        cut,
-        film=str(folder / cut.film),
-        cards=tuple(replace(card, image=card.image and str(folder / card.image)) for card in cut.cards),
-        music=tuple(replace(passage, file=passage.file and str(folder / passage.file)) for passage in cut.music),
-        finish=replace(cut.finish, font=cut.finish.font and str(folder / cut.finish.font)),
-    )
-
-
-def save_cut(cut: Cut, path: AnyPath, *, force: bool = False) -> None:
-    check_output(Path(path), force, _files_of(cut))
-    with atomic(Path(path)) as partial:
-        partial.write_text(cut.to_json(), encoding="utf-8")
+    files: dict[str, Path] = field(default_factory=dict)  # its companions, by their kinds
 
 
 def render(
@@ -53,29 +40,22 @@ def render(
     force: bool = False,
 ) -> Path:
     """Write a cut, or a cut file, as an MP4, and return its path. `film` is where the film is now, if it has moved."""
-    from trailerctl.media.probe import probe
+    return render_with(ALONE, located(cut, film), output, preview=preview, force=force).output
+
+
+def render_with(companions: Companions, cut: Cut, output: AnyPath | None, *, preview: bool, force: bool) -> Trailer:
     from trailerctl.rendering.video import write_trailer
 
-    cut = checked(cut, "the cut") if isinstance(cut, Cut) else load_cut(cut)
-    cut = replace(cut, film=str(Path(film or cut.film).absolute()))
-    if not Path(cut.film).exists():
-        raise TrailerError(f"{cut.film}: the cut's film is not there; give its new place with --film")
     if output is None and preview:
-        output, force = _draft(Path(cut.film), "preview", {"cut": cut.to_json()}), True
+        output, force = draft_path(Path(cut.film), "preview", {"cut": cut.to_json()}), True
     target = Path(output or trailer_path(Path(cut.film)))
-    check_output(target, force, _files_of(cut))
-    source = probe(Path(cut.film), cut.audio_track)
-    if cut.fingerprint not in (None, source.fingerprint):
-        raise TrailerError(
-            f"{cut.film}: is not the film that the cut was made from; remove the cut's `fingerprint` to use it anyway"
-        )
-    for number, clip in enumerate(cut.clips):
-        if source.duration and clip.end > source.duration + 1:
-            raise TrailerError(
-                f"`clips[{number}].end` ({clip.end:g}) is past the end of the film ({source.duration:.1f} s)"
-            )
-    write_trailer(source, cut, target, preview)
-    return target
+    files = companions.beside(target)
+    _check_targets([target, *files.values()], force, list(files_of(cut).values()))
+    film = film_of(cut)
+    write_files(files, cut, cut.film, Options(), force)
+    write_trailer(film, cut, target, preview)
+    note_use(film.fingerprint)
+    return Trailer(cut, target, files)
 
 
 def make(
@@ -98,38 +78,64 @@ def make_proposals(
     *,
     preview: bool = False,
     force: bool = False,
+    cut_file: Path | None = None,
+    companions: Companions = ALONE,
 ) -> list[Trailer]:
-    """Make several different trailers, numbered after `output`, or by default in a folder of drafts."""
+    """Make several different trailers, numbered after `output`, or by default in the folder of drafts."""
     path, options = Path(film).expanduser(), options or Options()
     path.stat()  # a missing film is the first thing to report
-    _check_artwork(options)
+    check_options(options)
+    inputs = inputs_of(path, options)
+    cut_files = numbered(cut_file, count) if cut_file else []
+    _check_targets(cut_files, force, inputs)  # before a draft lifts the need for --force
     if output is None and (preview or count > 1):
-        output, force = _draft(path, "preview" if preview else "proposal", changed_values(options)), True
-    targets = checked_targets(Path(output or trailer_path(path)), count, force, path, options)
-    cuts = proposals(path, count, options)
-    return [
-        Trailer(cut, render(cut, target, preview=preview, force=force))
-        for cut, target in zip(cuts, targets, strict=True)
-    ]
+        output, force = draft_path(path, "preview" if preview else "proposal", identity_of(options)), True
+    targets = numbered(Path(output or trailer_path(path)), count)
+    files = [companions.beside(target) for target in targets]
+    for each, saved in zip(files, cut_files, strict=False):
+        each[CUT] = saved
+    _check_targets([*targets, *(file for each in files for file in each.values())], force, inputs)
+    source = analyze(path, options) if companions.report else path
+    trailers = []
+    for cut, target, each in zip(proposals(source, count, options), targets, files, strict=True):
+        render(cut, target, preview=preview, force=force)
+        write_files(each, cut, source, options, force)
+        trailers.append(Trailer(cut, target, each))
+    return trailers
 
 
-def checked_targets(path: Path | None, count: int, force: bool, film: Path, options: Options) -> list[Path]:
-    """`path`, numbered if there are several proposals, once it is known that they may be written."""
-    if path is None:
-        return []
-    targets = [path] if count == 1 else [path.with_stem(f"{path.stem}-{number + 1}") for number in range(count)]
-    inputs = [
-        film,
-        options.subtitles,
-        options.screenplay,
-        options.synopsis,
-        options.book,
-        options.font,
-        Path(options.music),
-    ]
-    for target in targets:
-        check_output(target, force, inputs)
-    return targets
+def plan_proposals(
+    film: Path,
+    count: int,
+    options: Options,
+    output: Path | None,
+    *,
+    force: bool,
+    companions: Companions = ALONE,
+    choose: Chooser | None = None,
+) -> list[tuple[Cut, dict[str, Path]]]:
+    """Cuts and their files. Without `output`, companions go to the drafts, as does a cut that a person chose."""
+    if choose and (count > 1 or options.style == "paper"):
+        raise UsageError("--interactive gives one cut in the trailer style; leave out --proposals and --style paper")
+    film.stat()
+    check_options(options, artwork=False)
+
+    def files_at(path: Path) -> dict[str, Path]:
+        return ({CUT: path} if output or choose else {}) | companions.beside(path)
+
+    named = [files_at(path) for path in numbered(output, count)] if output else []
+    _check_targets([file for each in named for file in each.values()], force, inputs_of(film, options))
+    source = analyze(film, options) if companions.report else film
+    planned = []
+    for number, cut in enumerate(proposals(source, count, options, choose)):
+        files = named[number] if output else {}
+        if not output and (companions or choose):
+            files = files_at(draft_path(film, "plan", {"cut": cut.to_json()}, ".json"))
+            if choose and files[CUT].exists():  # the same choices again: that file may have been edited since
+                del files[CUT]
+        write_files(files, cut, source, options, force or not output)
+        planned.append((cut, files))
+    return planned
 
 
 def refinished(cut: Cut, values: Mapping[str, Any]) -> Cut:
@@ -139,24 +145,34 @@ def refinished(cut: Cut, values: Mapping[str, Any]) -> Cut:
     return replace(cut, finish=replace(cut.finish, **changes), settings=cut.settings | changes)
 
 
-def _files_of(cut: Cut) -> list[Path]:
-    names = [cut.film, cut.finish.font, *(card.image for card in cut.cards), *(passage.file for passage in cut.music)]
-    return [Path(name) for name in names if name]
+def inputs_of(film: Path, options: Options) -> list[Path | None]:
+    texts = [options.subtitles, options.screenplay, options.synopsis, options.book]
+    card = Path(options.end_card) if options.end_card and is_image(options.end_card) else None
+    return [film, *texts, options.font, Path(options.music), card]
 
 
-def _draft(film: Path, kind: str, settings: dict[str, object]) -> Path:
-    """A draft's name follows from its settings, so one that is replaced is an earlier render of the same thing."""
-    path = draft_path(film, kind, settings)
-    hidden_from_media_servers(path.parent)
-    return path
+def identity_of(options: Options) -> dict[str, Any]:
+    """What tells one draft of a film from another."""
+    return changed_values(options) | {"criteria": [(each.name, each.weight) for each in options.criteria]}
 
 
-def _check_artwork(options: Options) -> None:
-    if options.font:
+def check_options(options: Options, artwork: bool = True) -> None:
+    """Find the mistakes that would otherwise show only after the analysis."""
+    flow_of(options.flow), criteria_of(options)
+    if artwork and options.font:
         from trailerctl.rendering.fonts import load_font
 
         load_font(options.font)
-    if options.end_card and is_image(options.end_card):
+    if artwork and options.end_card and is_image(options.end_card):
         from trailerctl.rendering.picture import read_image
 
         read_image(Path(options.end_card).expanduser())
+
+
+def _check_targets(targets: Iterable[Path], force: bool, inputs: Sequence[Path | None]) -> None:
+    seen = set()
+    for target in targets:
+        if target.resolve() in seen:
+            raise UsageError(f"{target}: two of the outputs would have this name")
+        seen.add(target.resolve())
+        check_output(target, force, inputs)

@@ -1,14 +1,17 @@
 """Where results go, and the checks that keep them from replacing anything."""
 
+import hashlib
+import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from trailerctl.analysis.cache import digest
 from trailerctl.errors import TrailerError
 
 DRAFTS = "trailerctl-drafts"
+IGNORE_MARKS = {".plexignore": "*\n", ".ignore": "", ".nomedia": ""}  # for Plex, Jellyfin and Kodi
+NAME_BYTES = 160  # of a film's name in a draft's: file systems allow 255
 
 
 def trailer_path(film: Path) -> Path:
@@ -17,18 +20,27 @@ def trailer_path(film: Path) -> Path:
 
 
 def draft_path(film: Path, kind: str, settings: Mapping[str, Any], suffix: str = ".mp4") -> Path:
-    """A place in the current folder for a preview or proposal, which differs with the film and the settings."""
-    return Path(
-        DRAFTS, f"{film.stem[:80]}-{kind}-{digest(str(film.absolute()), sorted(settings.items()))[:6]}{suffix}"
-    ).absolute()
+    """A place in the folder of drafts, which is made in the current folder.
+
+    The name follows from the film and the settings, so a file that is already there is an earlier draft of the same.
+    """
+    hidden_folder(Path(DRAFTS))
+    identity = json.dumps([str(film.absolute()), settings], sort_keys=True)
+    name = os.fsencode(film.stem)[:NAME_BYTES].decode(errors="ignore")
+    return Path(DRAFTS, f"{name}-{kind}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}{suffix}").absolute()
 
 
-def hidden_from_media_servers(folder: Path) -> None:
-    """Make a folder that Plex, Jellyfin and Kodi each pass over, in case it lies inside a library."""
+def hidden_folder(folder: Path) -> None:
+    """Make a folder that media servers pass over. One with a user's files in it is not marked, as they would vanish."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in ((".plexignore", "*\n"), (".ignore", ""), (".nomedia", "")):
-        if not (folder / name).exists():
-            (folder / name).write_text(text)
+    if folder.name == DRAFTS or not any(folder.iterdir()):
+        for name, text in IGNORE_MARKS.items():
+            if not (folder / name).exists():
+                (folder / name).write_text(text)
+
+
+def numbered(path: Path, count: int) -> list[Path]:
+    return [path] if count == 1 else [path.with_stem(f"{path.stem}-{number + 1}") for number in range(count)]
 
 
 def check_output(output: Path, force: bool, inputs: Iterable[Path | None] = ()) -> None:
