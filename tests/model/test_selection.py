@@ -11,8 +11,8 @@ def test_plain_selection_is_the_top_k():
 
 def test_spread_selection_passes_over_the_neighbours_of_a_pick():
     scores = np.zeros((100, 1))
-    scores[[50, 52, 53, 10], 0] = [9, 8, 7, 6]
-    assert select_turning_points(scores, 3, spread=0.02) == [[50, 53, 10]]
+    scores[[50, 51, 56, 10], 0] = [9, 8, 7, 6]
+    assert select_turning_points(scores, 3, spread=0.02) == [[50, 56, 10]]
 
 
 @given(st.integers(1, 300), st.integers(0, 120), st.integers(0, 1000))

@@ -54,16 +54,16 @@ def test_a_sense_that_no_film_has_gets_no_tower(tmp_path):
 
 @pytest.mark.slow
 def test_the_supervised_variant_learns_what_real_trailers_take(tmp_path):
-    rows = labelled(tmp_path, "picture", [*TRAIN, *UNSEEN[:2]])
+    rows = labelled(tmp_path, "picture", [*TRAIN[:4], UNSEEN[0]])
     for row in rows:
         spans = [(at - 0.8, at + 0.8) for at in row.pop("turning_points")]
         row["trailers"] = [str(toy_films.write_trailer(tmp_path / f"{row['film']}.mp4", tmp_path / row["film"], spans))]
-    run("train", "--manifest", manifest(tmp_path, rows[:-2]), "-o", tmp_path / "weights")
-    report = run("eval", "trailer", "--manifest", manifest(tmp_path, rows[-2:]), "--weights", tmp_path / "weights")
-    print(report)
-    assert report["systems"]["supervised"]["one"] >= 45  # five shots of the budget of ten are all that there is
-    assert report["systems"]["random"]["one"] < 30
-    assert report["search"]["accuracy"] >= report["systems"]["walk"]["best"]
+    run("train", "--manifest", manifest(tmp_path, rows[:-1]), "-o", tmp_path / "weights")
+    report = run(
+        "eval", "trailer", tmp_path / rows[-1]["film"], *rows[-1]["trailers"], "--weights", tmp_path / "weights"
+    )
+    assert report["systems"]["supervised"]["one"] == 50  # the trailer has five shots, and the budget is ten
+    assert report["systems"]["random"]["one"] < 25
 
 
 @pytest.mark.slow

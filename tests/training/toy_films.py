@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
 
-SHOTS, SECONDS, RATE, SIZE = 25, 2, 6, (192, 108)
+SHOTS, SECONDS, RATE, SIZE = 25, 2, 12, (192, 108)
 SAMPLE_RATE = 16_000
 PITCHES = (150, 400, 900, 2000, 4500)  # Hz, of the five turning points
 

@@ -29,6 +29,10 @@ class Fusion(nn.Module):
         self.extra = nn.Linear(extra, width)
 
     def forward(self, vectors: dict[str, Tensor], extra: Tensor) -> Tensor:
-        projected = [F.normalize(tower(vectors[name]), eps=1e-3) for name, tower in self.towers.items()]
+        absent = extra.new_zeros(len(extra), self.extra.out_features)  # a screenplay has no picture or sound
+        projected = [
+            F.normalize(tower(vectors[name]), eps=1e-3) if name in vectors else absent
+            for name, tower in self.towers.items()
+        ]
         attended = self.dropout(attend(torch.stack(projected, 1)))
         return F.relu(sum((join(attended[:, at]) for at, join in enumerate(self.joins.values())), self.extra(extra)))

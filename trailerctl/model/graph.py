@@ -33,6 +33,8 @@ class GraphLearner(nn.Module):
         self.source = nn.Linear(width, width)
         self.target = deepcopy(self.source)  # so that an edge starts out meaning "alike"
         self.size = nn.Linear(degrees[-1], len(degrees))
+        for part in self.size.parameters():  # its gradients are faint, and a random start would outlast them
+            nn.init.zeros_(part)
 
     def forward(self, h: Tensor) -> Graph:
         """Eq. 10, masked to the future and sparsified. Its scalar bias is left out, since softmax cancels it."""
@@ -47,7 +49,7 @@ class GraphLearner(nn.Module):
         soft = noisy.softmax(1).gather(1, best)
         chosen = 1 + soft - soft.detach()  # straight through: the hard choice forwards, Gumbel-softmax backwards
 
-        logits = self.size(probability)
+        logits = self.size(most * probability - 1)  # centred, so that it answers to the row and not only to its bias
         size = F.gumbel_softmax(logits, hard=True) if self.training else F.one_hot(logits.argmax(1), len(self.degrees))
         options = torch.tensor(self.degrees, device=h.device)
         within = (torch.arange(self.degrees[-1], device=h.device) < options[:, None]).to(h.dtype)

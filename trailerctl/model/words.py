@@ -29,6 +29,8 @@ def tokenizer() -> Tokenizer:
 
 def piece_ranks(sentences: Sequence[str]) -> list[list[int]]:
     """Each sentence's word pieces. The vocabulary is sorted by frequency, so an id is also a rank."""
+    if not sentences:
+        return []  # a film without dialogue need not wait for the tokenizer
     return [item.ids for item in tokenizer().encode_batch_fast(list(sentences), add_special_tokens=False)]
 
 

@@ -34,7 +34,7 @@ class Recipe:
     regime: Regime = Regime.JOINT
     prediction: float = 10.0  # a in Eq. 8
     representation: float = 0.03  # b in Eq. 8
-    pretrain_epochs: int = 0
+    pretrain_epochs: int = 1
     pretrain_screenplays: int = 1000  # at most
     sizes: Sizes = SHIPPED_SIZES
     schedule: Schedule = Schedule()

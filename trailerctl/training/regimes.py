@@ -1,5 +1,6 @@
 """The ways of training the two networks that the paper's Table 2 compares."""
 
+import math
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -67,12 +68,15 @@ def fit(
     video, screenplay = _initial(lessons, config, recipe, start)
     video.to(device)
     screenplay.to(device)
-    key = digest(config, recipe, *video.state_dict().values(), *screenplay.state_dict().values())
-    key = digest(key, [lesson.key for lesson in lessons])
 
     def run(label: str, network: nn.Module, items: Sequence[Lesson], loss_of: Callable[..., Tensor]) -> None:
-        checkpoint = work and work / f"{digest(key, label)}.checkpoint"
-        optimise(label, network, items, loss_of, recipe.schedule, checkpoint)
+        # A teacher that trains alone is the same whatever it will teach, so its checkpoint is shared.
+        alone = network is screenplay
+        involved = [
+            part for each in ([screenplay] if alone else [video, screenplay]) for part in each.state_dict().values()
+        ]
+        key = digest(config, recipe.schedule if alone else recipe, [item.key for item in items], *involved)
+        optimise(label, network, items, loss_of, recipe.schedule, work and work / f"{key}.checkpoint")
 
     written = [lesson for lesson in lessons if lesson.scenes is not None]
     if isinstance(start, Networks) and start.screenplay is None:
@@ -95,14 +99,16 @@ def _initial(
 ) -> tuple[VideoNetwork, ScreenplayNetwork]:
     torch.manual_seed(recipe.schedule.seed)
     video, screenplay = VideoNetwork(config), ScreenplayNetwork(config.sizes)
+    prior = fit_prior(lessons)
     if isinstance(start, Networks):
         video.inherit(start.video)
-        if start.screenplay is not None:
-            return video, deepcopy(start.screenplay).requires_grad_(True)
-    else:
-        screenplay = deepcopy(start) if start is not None else screenplay
-        video.trunk.prior.copy_(fit_prior(lessons))
-    screenplay.trunk.prior.copy_(video.trunk.prior)
+        screenplay = deepcopy(start.screenplay or screenplay).requires_grad_(True)
+        # Half of each: a user's films may be built differently, but are too few to settle the prior alone.
+        prior = torch.logaddexp(prior, video.trunk.prior) - math.log(2) if prior.any() else video.trunk.prior
+    elif start is not None:
+        screenplay = deepcopy(start)
+    video.trunk.prior.copy_(prior)
+    screenplay.trunk.prior.copy_(prior)
     return video, screenplay
 
 

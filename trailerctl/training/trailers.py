@@ -116,18 +116,19 @@ def systems(case: Case, lambdas: Sequence[float]) -> dict[str, tuple[float, floa
         return accuracy([ids[np.argsort(-scores, kind="stable")[:SHOTS]].tolist()], case.labels)
 
     starts = random.permutation(ids[: max(len(ids) // 5, PROPOSALS)])[:PROPOSALS]
-    aimless = _walks(case, alike, [starts.tolist(), [int(ids[-1])]], (*lambdas[:2], 0, 0))
+    aimless = walks(case, alike, [starts.tolist(), [int(ids[-1])]], (*lambdas[:2], 0, 0))
     rows = {
         "random": drawn(ids),
         "random_among_turning_points": drawn(np.unique(case.turning_points)),
         "textrank": top(textrank(generic[ids])),
         "walk_without_turning_points": accuracy(aimless, case.labels),
-        "walk": accuracy(_walks(case, case.graph, case.turning_points, lambdas), case.labels),
+        "walk": accuracy(walks(case, case.graph, case.turning_points, lambdas), case.labels),
     }
     return rows if case.supervised is None else rows | {"supervised": top(case.supervised[ids])}
 
 
-def _walks(case: Case, graph: Graph, points: list[list[int]], lambdas: Sequence[float]) -> Proposals:
+def walks(case: Case, graph: Graph, points: list[list[int]], lambdas: Sequence[float]) -> Proposals:
+    """Algorithm 1 from each shot of the first turning point."""
     intensity, cost = case.analysis.shots.intensity, np.where(case.usable, 1, np.inf)
     paths = (traverse(graph, intensity, points, at, three_sections(SHOTS), lambdas, cost, SHOTS) for at in points[0])
     return [[taken.shot for taken in path] for path in paths]
@@ -157,7 +158,7 @@ def search(cases: Sequence[Case], values: Sequence[float] = LAMBDA_VALUES) -> Se
     table = np.zeros((len(grid), len(cases)))
     with step("Searching for λ", len(grid)) as advance:
         for row, lambdas in enumerate(grid):
-            table[row] = [accuracy(_walks(x, x.graph, x.turning_points, lambdas), x.labels)[1] for x in cases]
+            table[row] = [accuracy(walks(x, x.graph, x.turning_points, lambdas), x.labels)[1] for x in cases]
             advance(1)
     total = table.sum(1, keepdims=True)
     held_out = table[(total - table).argmax(0), np.arange(len(cases))]

@@ -21,6 +21,7 @@ from trailerctl.training.metrics import Estimate, estimate, partial_agreement, s
 from trailerctl.training.workshop import Study, cached_encoder, read_dialogues, read_studies
 
 THEORY = (0.10, 0.25, 0.50, 0.75, 0.945)  # where screenwriting manuals put the five
+CONTROL_WIDTH = 0.05  # share of the film over which a fixed position's score falls off; plain top-k ignores it
 RANDOM_RUNS = 20
 NETWORK, CONTROL = "network", "position_only"
 # Each system whose gain is reported, and what over.
@@ -102,12 +103,13 @@ def summarise(films: Sequence[FilmScores]) -> Report:
 
 def _controls(position: torch.Tensor, prior: torch.Tensor) -> dict[str, np.ndarray]:
     learned, at = prior_at(prior, position).softmax(0).numpy(), position.numpy()[:, None]
-    return {CONTROL: learned, "theory": -np.abs(at - THEORY), "distribution": -np.abs(at - at.T @ learned)}
+    centres = {"theory": THEORY, "distribution": at.T @ learned}
+    return {CONTROL: learned} | {name: np.exp(-0.5 * ((at - x) / CONTROL_WIDTH) ** 2) for name, x in centres.items()}
 
 
 def _random_in_fifths(position: np.ndarray, random: np.random.Generator) -> np.ndarray:
     inside = (position * TURNING_POINTS).astype(int)[:, None] == np.arange(TURNING_POINTS)
-    return inside + random.random(inside.shape)
+    return inside * random.random(inside.shape)
 
 
 def _with_texts(
