@@ -14,8 +14,8 @@ from typing import Any, Literal, get_origin
 import msgspec
 
 from trailerctl.errors import UsageError
-from trailerctl.files import read_text
 from trailerctl.options import ABOUT, Options, flag_of, unknown
+from trailerctl.unicode import read_unicode
 
 _TYPES = {item.name: item.type for item in fields(Options)}
 _NAMES = {flag_of(name): name for name in ABOUT}
@@ -49,7 +49,7 @@ def _parse(name: str, value: Any, folder: Path) -> Any:
     if name == "lambdas" or (name == "flow" and not (isinstance(value, str) and value.strip()[:1].isalpha())):
         return tuple(map(float, value.replace(",", " ").split() if isinstance(value, str) else value))
     if name == "weight":
-        pairs = value.items() if isinstance(value, dict) else [pair.split("=") for pair in _listed(value)]
+        pairs = value.items() if isinstance(value, dict) else [str(pair).split("=") for pair in _listed(value)]
         return {key.strip().lower(): float(number) for key, number in pairs}
     if name in ("pin", "ban", "card"):
         return tuple(map(str, _listed(value)))
@@ -78,9 +78,10 @@ def _flow(table: dict[str, Any]) -> Any:
     for key in table.keys() - known:
         raise unknown("part of a flow", key, known)
     try:
-        return msgspec.convert(table, Flow)
+        flow = msgspec.convert(table, Flow)
     except msgspec.ValidationError as error:
         raise UsageError(f"flow: {str(error).replace('`$.', '`')}") from None
+    return replace(flow, intensity=tuple(flow.intensity), pace=tuple(flow.pace), valence=tuple(flow.valence))
 
 
 def _listed(value: Any) -> list[Any]:
@@ -152,14 +153,14 @@ def make_command(film: Path, options: Options, always: Sequence[str] = (), names
 def user_config() -> Path:
     from platformdirs import user_config_path
 
-    return user_config_path("trailerctl") / "config.toml"
+    return user_config_path("trailerctl", appauthor=False) / "config.toml"
 
 
 def load_options(config: Path | None = None, preset: str | None = None, base: Options | None = None) -> Options:
     """The defaults of a TOML file, and then one of its presets, on top of `base`. By default the file is the user's."""
     options, path = base or Options(), config or user_config()
     try:
-        values = tomllib.loads(read_text(path)) if config or path.exists() else {}
+        values = tomllib.loads(read_unicode(path)) if config or path.exists() else {}
         presets = values.pop("presets", {})
         if not isinstance(presets, dict) or not all(isinstance(table, dict) for table in presets.values()):
             raise UsageError("each preset is a table, such as [presets.social]")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from trailerctl.cli.console import JsonFlag, out, print_json
-from trailerctl.cli.options import takes_options
+from trailerctl.cli.options import Exports, PreviewFlag, ReportFlag, formats, takes_options
 from trailerctl.errors import UsageError
 from trailerctl.options import ANALYSIS, FINISH, PLAN, Options
 
@@ -37,6 +37,9 @@ def batch(
     output_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write here, in a mirror of the tree, not beside the films.")
     ] = None,
+    preview: PreviewFlag = False,
+    report: ReportFlag = False,
+    export: Exports = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the plan, and write nothing.")] = False,
     limit: Annotated[int | None, typer.Option(min=0, metavar="N", help="Try no more than this many films.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace trailerctl's own trailers, never others.")] = False,
@@ -58,6 +61,9 @@ def batch(
         _with_stdin(paths or []),
         options,
         output_dir=output_dir,
+        preview=preview,
+        report=report,
+        exports=formats(export),
         force=force,
         refresh=refresh,
         dry_run=dry_run,

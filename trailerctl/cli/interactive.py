@@ -22,8 +22,8 @@ KEYS = (
     "NUMBER take it (Enter: 1) · v see them all · v NUMBER play one · p play the walk so far\n"
     "m more offers · u undo · f finish for me · q quit without a cut"
 )
-THUMBNAIL = (24, 12)  # pixels; a character shows two, one above the other
-ROOM_FOR_THUMBNAILS = 100  # columns
+THUMBNAIL = (18, 10)  # pixels; a character shows two, one above the other
+ROOM_FOR_THUMBNAILS = (100, 36)  # columns and rows in which a step still fits on one screen
 
 
 def ask(editor: Editor, options: Options) -> list[int]:
@@ -81,7 +81,8 @@ def _offered(walk: Walk, wanted: int) -> list[Offer]:
         err.print("Enter finish · p play the walk so far · u undo · q quit without a cut", style="dim")
         return offers
     err.print(f"\nClip {len(walk.chosen) + 1} of about {walk.steps}. Shots so far: {so_far}", style="bold")
-    pictures = err.color_system in ("256", "truecolor") and not err.no_color and err.width >= ROOM_FOR_THUMBNAILS
+    roomy = err.width >= ROOM_FOR_THUMBNAILS[0] and err.height >= ROOM_FOR_THUMBNAILS[1]
+    pictures = roomy and err.color_system in ("256", "truecolor") and not err.no_color
     rows = table("", *[""] * pictures, "Shot", "Film", "Secs", "Score", *TERMS.values(), text="Dialogue")
     rows.leading = int(pictures)
     for number, offer in enumerate(offers, 1):

@@ -15,6 +15,11 @@ Command = Callable[..., None]
 FilmArgument = Annotated[Path, typer.Argument(help="The film.", metavar="FILM", show_default=False)]
 ForceFlag = Annotated[bool, typer.Option("--force", help="Replace an existing output. The film is never replaced.")]
 PreviewFlag = Annotated[bool, typer.Option("--preview", help="A small, quick render of the same cut.")]
+ReportFlag = Annotated[bool, typer.Option("--report", help="Also write an HTML storyboard, named like the output.")]
+Exports = Annotated[
+    list[str] | None,
+    typer.Option("--export", metavar="otio|edl", help="Also write a timeline, named like the output. Repeatable."),
+]
 
 _REPEATABLE = {"weight", "pin", "ban", "card"}
 _CONFIG = {
@@ -62,6 +67,10 @@ def takes_options(*stages: str, leave_out: tuple[str, ...] = (), one_film: bool 
         return run
 
     return decorate
+
+
+def formats(exports: list[str] | None) -> list[str]:
+    return [name.strip().lower() for names in exports or () for name in names.split(",")]
 
 
 def _annotation(name: str) -> Any:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from trailerctl.cli.console import JsonFlag, out, print_json
-from trailerctl.cli.options import FilmArgument, ForceFlag, PreviewFlag, takes_options
+from trailerctl.cli.options import Exports, FilmArgument, ForceFlag, PreviewFlag, ReportFlag, formats, takes_options
 from trailerctl.cli.tables import cut_document, show_cut, summary
 from trailerctl.options import ANALYSIS, FINISH, PLAN, Options
 from trailerctl.rendering.wording import clock
@@ -24,17 +24,12 @@ Output = Annotated[
     typer.Option("--output", "-o", metavar="FILE", help="The MP4. By default <film stem>-trailer.mp4 beside the film."),
 ]
 Proposals = Annotated[int, typer.Option(min=1, max=50, metavar="N", help="Give this many different cuts, numbered.")]
-ReportFlag = Annotated[bool, typer.Option("--report", help="Also write an HTML storyboard, named like the output.")]
-Exports = Annotated[
-    list[str] | None,
-    typer.Option("--export", metavar="otio|edl", help="Also write a timeline, named like the output. Repeatable."),
-]
 
 
 def _companions(report: bool, exports: list[str] | None) -> "Companions":
     from trailerctl.pipeline.companions import Companions
 
-    return Companions(report, [name.strip().lower() for names in exports or () for name in names.split(",")])
+    return Companions(report, formats(exports))
 
 
 def _show(results: Sequence[tuple["Cut", Path | None, dict[str, Path]]], json: bool, clips: bool = True) -> None:

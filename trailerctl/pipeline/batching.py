@@ -8,11 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from msgspec import structs
+
 from trailerctl.errors import TrailerError, UsageError
 from trailerctl.options import ABOUT, Options, flag_of
 from trailerctl.pipeline.failures import cause_of
 from trailerctl.pipeline.library import Passed, Title, find_titles
-from trailerctl.pipeline.outputs import trailer_path
+from trailerctl.pipeline.outputs import DRAFTS, hidden_folder, trailer_path
 from trailerctl.pipeline.worker import Job
 from trailerctl.progress import log, step
 from trailerctl.settings import changed_values, load_options
@@ -36,6 +38,9 @@ def batch(
     options: Options | None = None,
     *,
     output_dir: str | PathLike[str] | None = None,
+    preview: bool = False,
+    report: bool = False,
+    exports: Sequence[str] = (),
     force: bool = False,
     refresh: bool = False,
     dry_run: bool = False,
@@ -47,11 +52,14 @@ def batch(
     """Make the trailers that these files and folders lack. A film that fails is a Result, not an exception.
 
     `force` replaces the trailers that trailerctl made, and `refresh` those of them that had other settings.
+    Previews go to a mirror that media servers pass over, by default among the drafts.
     """
     options = options or Options()
     _check_shared(options)
     roots = [Path(os.path.abspath(Path(path).expanduser())) for path in paths]  # noqa: PTH100 - it also removes ".."
-    mirror = _Mirror(_top(roots), Path(output_dir).expanduser().absolute()) if output_dir and roots else None
+    output_dir = output_dir or (Path(DRAFTS, "batch") if preview else None)
+    suffix = "preview" if preview else "trailer"
+    mirror = _Mirror(_top(roots), Path(output_dir).expanduser().absolute(), suffix) if output_dir and roots else None
     results: dict[Path, Result] = {}
     todo: list[Job] = []
     for found in find_titles(roots):
@@ -62,13 +70,17 @@ def batch(
         if job and limit is not None and len(todo) >= limit:
             result = replace(result, status="waiting", reason="past the limit")
         elif job:
-            todo.append(job)
+            todo.append(structs.replace(job, preview=preview, report=report, exports=exports))
         results[result.film] = result
     if todo:
+        from trailerctl.pipeline.companions import Companions
         from trailerctl.pipeline.making import check_options
 
         check_options(options)  # one mistake is one error, not a failure for each film
+        Companions(report, exports)
     if todo and not dry_run:
+        if mirror and preview:
+            hidden_folder(mirror.root)
         results |= {result.film: result for result in _run(todo, jobs, timeout, scheduler)}
     return list(results.values())
 
@@ -85,11 +97,14 @@ def _check_shared(options: Options) -> None:
 class _Mirror:
     top: Path | None
     root: Path
+    kind: str  # "trailer" or "preview", so that a preview never passes for a trailer
 
-    def of(self, folder: Path) -> Path:
+    def of(self, folder: Path, name: str) -> Path:
         if self.top is None:
-            return self.root.joinpath(folder.drive.strip("\\/:"), *folder.parts[1:])
-        return self.root / (folder.relative_to(self.top) if folder.is_relative_to(self.top) else "")
+            inner = Path(folder.drive.strip("\\/:"), *folder.parts[1:])
+        else:
+            inner = folder.relative_to(self.top) if folder.is_relative_to(self.top) else Path()
+        return self.root / inner / f"{name}-{self.kind}.mp4"
 
 
 def _top(roots: Sequence[Path]) -> Path | None:
@@ -104,13 +119,14 @@ def _decide(
     title: Title, shared: Options, mirror: _Mirror | None, force: bool, refresh: bool
 ) -> tuple[Result, Job | None]:
     version = title.best
-    film, folder = version.parts[0], mirror.of(title.folder) if mirror else title.folder
-    output = trailer_path(folder / f"{version.name}{film.suffix}")
+    film = version.parts[0]
+    beside = trailer_path(title.folder / f"{version.name}{film.suffix}")
+    output = mirror.of(title.folder, version.name) if mirror else beside
     try:
         own: Sequence[Path] = title.trailers
         others: Sequence[Path] = title.strays
         if mirror:  # nothing in the library itself is replaced
-            mirrored = [trailer_path(folder / f"{each.name}{film.suffix}") for each in title.versions]
+            mirrored = [mirror.of(title.folder, each.name) for each in title.versions]
             own, others = [path for path in mirrored if path.exists()], (*own, *others)
         existing = [*own, *others]
         if existing and not (force or refresh):

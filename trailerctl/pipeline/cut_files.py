@@ -6,10 +6,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trailerctl.errors import TrailerError
-from trailerctl.files import atomic, read_text
+from trailerctl.files import atomic
 from trailerctl.media.film import Film
 from trailerctl.pipeline.outputs import check_output
 from trailerctl.planning.cut import Cut, checked, parse_cut
+from trailerctl.unicode import read_unicode
 
 AnyPath = str | PathLike[str]
 OVERRUN = 1.0  # seconds by which a container's stated duration may fall short of its last frame
@@ -17,7 +18,7 @@ OVERRUN = 1.0  # seconds by which a container's stated duration may fall short o
 
 def load_cut(path: AnyPath) -> Cut:
     """Read a cut file. The files that it names are relative to it."""
-    cut, folder = parse_cut(read_text(Path(path)), str(path)), Path(path).absolute().parent
+    cut, folder = parse_cut(read_unicode(Path(path)), str(path)), Path(path).absolute().parent
     return replace(
         cut,
         film=str(folder / cut.film),

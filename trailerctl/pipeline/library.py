@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal
 
 from trailerctl.pipeline import naming
-from trailerctl.pipeline.outputs import IGNORE_MARKS
 
 DISC = "a disc image or folder, which cannot be read: remux its main title to MKV"
 
@@ -79,7 +78,7 @@ def _walk(folder: Path, visited: set[Path], given: bool = True) -> Iterator[Titl
         return
     visited.add(real)
     try:
-        if not given and any(_is_mark(folder / name) for name in IGNORE_MARKS):
+        if not given and _is_hidden(folder):
             return
         shelf = _read(folder)
     except OSError as error:
@@ -91,9 +90,10 @@ def _walk(folder: Path, visited: set[Path], given: bool = True) -> Iterator[Titl
         yield from _walk(inner, visited, given=False)
 
 
-def _is_mark(path: Path) -> bool:
-    """With other contents, an ignore file holds patterns, which hide only some files."""
-    return path.is_file() and path.read_bytes().strip() in (b"", b"*") and path.name != ".plexignore"
+def _is_hidden(folder: Path) -> bool:
+    """From Kodi or Jellyfin. An ignore file that is not empty holds patterns, which hide only some files."""
+    ignore = folder / ".ignore"
+    return (folder / ".nomedia").exists() or (ignore.is_file() and not ignore.read_bytes().strip())
 
 
 def _named(folder: Path, files: set[Path]) -> Iterator[Title | Passed]:

@@ -135,6 +135,8 @@ def plan_proposals(
                 del files[CUT]
         write_files(files, cut, source, options, force or not output)
         planned.append((cut, files))
+    if used := planned[0][0].fingerprint:
+        note_use(used)
     return planned
 
 

@@ -21,7 +21,8 @@ _TRAILER = re.compile(r"(?:^|[-._] ?)trailer[-._ ]?\d{0,2}$", re.IGNORECASE)
 _SPACED_TRAILER = re.compile(r" trailer ?\d{0,2}$", re.IGNORECASE)
 _SAMPLE = re.compile(r"^sample(?:$|[-._])|[-._ ]sample\d?$", re.IGNORECASE)
 _EXTRA = re.compile(
-    r"-(?:behindthescenes|deleted(?:scene)?|featurette|interview|scene|short|clip|extra|other)\d?$", re.IGNORECASE
+    r"-(?:behindthescenes|deleted(?:scene)?|featurette|interview|scene|short|clip|extra|other|preview)\d?$",
+    re.IGNORECASE,
 )
 _EPISODE = re.compile(
     r"(?<![^\W_])(?:s\d{1,4}[ ._-]?e\d{1,3}|\d{1,2}x\d\d(?![^\W_])(?![ ._(]+(?:19|20)\d\d))", re.IGNORECASE

@@ -10,7 +10,7 @@ import os
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -31,6 +31,9 @@ class Job(msgspec.Struct, frozen=True):
     output: str
     settings: dict[str, Any]  # keyed by their flags
     replace: bool = False  # the output, if it is one of our trailers
+    preview: bool = False
+    report: bool = False
+    exports: Sequence[str] = ()
 
 
 class Message(msgspec.Struct, frozen=True):
@@ -39,6 +42,7 @@ class Message(msgspec.Struct, frozen=True):
 
 
 def make_one(job: Job) -> None:
+    from trailerctl.pipeline.companions import Companions, write_files
     from trailerctl.pipeline.making import make
     from trailerctl.rendering.tag import read_tag, tag_for
 
@@ -49,7 +53,13 @@ def make_one(job: Job) -> None:
     if os.path.lexists(output) and not replaceable:
         raise TrailerError(f"{output}: appeared during the run, and is left as it is")
     output.parent.mkdir(parents=True, exist_ok=True)
-    make(job.film, with_values(Options(), job.settings), output, force=replaceable)
+    options = with_values(Options(), job.settings)
+    cut = make(job.film, options, output, preview=job.preview, force=replaceable).cut
+    for kind, path in Companions(job.report, job.exports).beside(output).items():
+        if path.exists():  # it has no tag, and someone may have worked on it
+            log.warning("%s is from an earlier run, and was kept", path.name)
+        else:
+            write_files({kind: path}, cut, job.film, options, force=False)
 
 
 def _report_to(send: Callable[[Message], None]) -> None:

@@ -41,6 +41,10 @@ def edl_of(timeline: schema.Timeline, drop_frames: bool) -> str:
     for place, track in enumerate(timeline.tracks):
         channel, before = {0: "V", 1: "A"}.get(place, f"A{place}"), _Event(None, 0, 0, 0, 0)
         for event in _events(track):
+            # An empty event only gives a fade its black. OpenTimelineIO needs to see that at a track's start.
+            if event.start == event.end and before.end:
+                before = event
+                continue
             number += 1
             lines.append("")
             if event.dissolve:  # it starts from an empty cut to the end of the event before
