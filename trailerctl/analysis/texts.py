@@ -27,8 +27,8 @@ from trailerctl.progress import log
 
 # Of six settings, the one under which the training synopses' order fits their screenplays best. No label is used.
 WORD_VECTOR_CUES = Weights(words=1.0, neighbours=0.2, passage=0.6)
-SCREENPLAY_SHARE = 0.5  # of the combined log-probability
-SYNOPSIS_SHARE = 0.7  # of the combined probability
+SCREENPLAY_SHARE = 0.5  # of the combined log-probability: the two networks are about as good as each other
+SYNOPSIS_SHARE = 0.7  # of the combined probability; with the square root below, the best of six in cross-validation
 MIN_SENTENCES = 10  # a shorter synopsis is a blurb, which stops before the later turning points
 STRETCHES = 130  # stand in for scenes where there is no screenplay: a feature has about this many
 

@@ -25,10 +25,10 @@ from trailerctl.model.lines import (
 from trailerctl.model.synopsis import SynopsisPicker, synopsis_features
 from trailerctl.training.corpus import QuotePairs, Synopsis, Utterances
 
-# Inverse penalties, each the best of three or four in cross-validation on the training data.
+# Inverse penalties, chosen by cross-validation on the training data, from a few values each.
 SENTIMENT_C = 0.7
 QUOTE_C = 3.0
-SYNOPSIS_C = 0.3
+SYNOPSIS_C = 1.0
 FOLDS = 5
 NEUTRAL_DISCOUNT = 0.15  # logits: half of MELD is neutral, and weighted F1 rewards leaning a little against that
 
