@@ -16,7 +16,7 @@ def is_question(analysis: trailerctl.Analysis, moment: trailerctl.Moment) -> flo
 
 
 options = trailerctl.Options(
-    flow=trailerctl.Flow(intensity=(1.0, 0.7, 0.3, 0.0), pace=(1.2, 2.5, 5.0), talk=1.5),
+    flow=trailerctl.Flow(intensity=(1.0, 0.7, 0.3, 0.0), pace=(3.0, 4.0, 5.5), talk=1.5),
     criteria=[trailerctl.Criterion("question", 20, is_question)],
 )
 trailer = trailerctl.make(sys.argv[1], options, preview=True)

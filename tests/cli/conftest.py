@@ -7,6 +7,7 @@ import trailerctl
 def here(tmp_path, monkeypatch):
     """Drafts go to the current folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))  # for the commands that run in a process of their own
     return tmp_path
 
 

@@ -136,6 +136,11 @@ def test_a_faulty_edit_is_named(film, edit, field):
     assert not Path("t.mp4").exists()
 
 
+def test_a_slip_in_the_syntax_is_given_by_its_line():
+    Path("cut.json").write_text('{\n"film": "f.mkv",\n"clips": [{"start": 1:05, "end": 70}]\n}')
+    assert "line 3" in run("render", "cut.json", status=1).err
+
+
 def test_what_json_prints_is_a_cut_file(film):
     done = run("plan", film, "--proposals", "2", "--export", "otio", "--json")
     Path("cut.json").write_text(done.out)

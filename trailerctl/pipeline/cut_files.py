@@ -1,5 +1,6 @@
 """Cuts as files, and the film that one was made from."""
 
+import json
 from os import PathLike
 from pathlib import Path
 
@@ -18,7 +19,12 @@ OVERRUN = 1.0  # seconds by which a container's stated duration may fall short o
 
 def load_cut(path: AnyPath) -> Cut:
     """Read a cut file. The files that it names are relative to it."""
-    cut, folder = parse_cut(read_unicode(Path(path)), str(path)), Path(path).absolute().parent
+    text, folder = read_unicode(Path(path)), Path(path).absolute().parent
+    try:
+        json.loads(text)  # for its message alone: it gives a slip's line, where msgspec gives a byte
+    except (ValueError, RecursionError) as error:
+        raise TrailerError(f"{path}: not valid JSON: {error}") from None
+    cut = parse_cut(text, str(path))
     return replace(
         cut,
         film=str(folder / cut.film),
