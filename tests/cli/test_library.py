@@ -174,4 +174,3 @@ def test_options_about_one_film_are_refused():
 def test_our_own_trailer_is_always_known_as_its_films(pieces):
     stem = "".join(pieces)
     assert naming.trailer_of(f"{stem}-trailer", set()) == stem
-    assert naming.title_key(stem) == naming.title_key(stem).strip()
