@@ -26,10 +26,10 @@ def test_textrank_finds_the_shot_that_is_like_all_the_others():
 
 @pytest.mark.slow
 def test_the_search_finds_lambdas_that_made_the_labels(tmp_path):
-    toy_films.write_film(film := tmp_path / "film.mkv", 0, "picture")
+    toy_films.write_film(film := tmp_path / "film.mkv", 0, "silent")
     trailer = toy_films.write_trailer(tmp_path / "trailer.mp4", film, [(10.2, 11.8), (30.2, 31.8)])
     case = trailers.case_of(OwnFilm(film, trailers=(trailer,)), None, "cpu")
-    assert np.flatnonzero(case.labels).tolist() == [5, 15]
+    assert case.labels[[5, 15]].all() and case.labels.sum() <= 3  # the card's flat colours can pass for a toy shot
 
     walk = max(trailers.walks(case, case.graph, case.turning_points, (0, 30, 0, 0)), key=len)
     case.labels[:] = np.isin(np.arange(len(case.labels)), walk)

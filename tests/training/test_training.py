@@ -12,7 +12,7 @@ from tests.training import toy_data
 from trailerctl.analysis.texts import with_texts
 from trailerctl.cli.app import app
 from trailerctl.errors import TrailerError, UsageError
-from trailerctl.media.subtitles import Cue
+from trailerctl.media.subtitles import Cue, read_cues
 from trailerctl.model.config import PAPER_SIZES, Config
 from trailerctl.model.screenplay import ScreenplayNetwork
 from trailerctl.training import corpus, losses, regimes
@@ -189,3 +189,15 @@ def test_tripod_s_rule_gives_the_scene_counts_that_were_labelled(shared):
     counts = {film["id"]: film["scenes"] for film in json.loads((folder / "films.json").read_text())}
     for entry in corpus.read_entries(folder, "test")[:4]:
         assert len(corpus.read_scenes(folder, entry)) == counts[entry.id] + 1  # and the last, which TRIPOD drops
+
+
+@pytest.mark.slow
+def test_a_real_screenplay_informs_its_own_film_and_no_other(shared):
+    folder = shared / "data/screenplay-subtitle-pairs"
+    cues = read_cues(folder / "chinatown.srt")
+    edges = np.linspace(0, cues[-1].end, 1001)
+    spans, even = np.column_stack([edges[:-1], edges[1:]]), np.full((1000, 5), 1 / 1000)
+    combined = with_texts(even, spans, cues, folder / "chinatown.txt", None, None, "cpu")
+    centres = spans.mean(1) @ combined / edges[-1]
+    assert (np.diff(centres) > 0).all() and centres[0] < 0.35 and centres[4] > 0.7
+    assert np.array_equal(with_texts(even, spans, cues[:300], folder / "birthday_girl.txt", None, None, "cpu"), even)
