@@ -9,18 +9,22 @@ from pathlib import Path
 from trailerctl.errors import TrailerError
 
 MAX_TEXT_BYTES = 50_000_000  # ten times the longest novels
+# What editors really save. Among all that Python knows, a short text is too easily taken for an obscure one.
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "big5"]
+ENCODINGS += ["cp949", "cp874", *(f"cp{page}" for page in range(1250, 1257))]
 
 
 def read_text(path: Path) -> str:
     """The text of a file in whatever encoding it was saved, with plain line ends."""
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise TrailerError(f"{path}: larger than the limit of {MAX_TEXT_BYTES // 1_000_000} MB for text")
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(path.read_bytes()).best()
-    if match is None:
+    data = path.read_bytes()
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
         raise TrailerError(f"{path}: not a text file")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding, errors="replace").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

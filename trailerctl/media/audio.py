@@ -14,6 +14,7 @@ MIX_RATE = 48_000
 SPEECH_RATE = 16_000
 SEEK_MARGIN = 1.0  # seconds decoded before a span: codecs overlap their frames, and some containers seek late
 
+_OUR_DOWNMIX: Filter = ("asidedata", {"mode": "delete", "type": "DOWNMIX_INFO"})  # AC-3 asks for a quieter centre
 _RAW = {"f": "f32le", "max_error_rate": 1}  # damaged packets become silence
 # Fills gaps and trims overlaps from 20 ms up, so that samples stay at their timestamps.
 _ON_THE_CLOCK = {"async": 1, "min_hard_comp": 0.02}
@@ -46,6 +47,7 @@ def _read(path: str, track: int, stamps: Span, first: list[Filter], rate: int) -
     start, end = stamps
     seek = {"ss": start - SEEK_MARGIN, "seek_timestamp": 1, "noaccurate_seek": None} if start > SEEK_MARGIN else {}
     filters: list[Filter] = [
+        _OUR_DOWNMIX,
         *first,
         ("atrim", {"start": f"{start:.6f}", "end": f"{end:.6f}"}),
         ("asetpts", {"expr": f"PTS-({start:.6f})/TB"}),
@@ -65,7 +67,11 @@ def stream_sound(film: Film, block: int) -> Iterator[np.ndarray]:
     """The whole soundtrack in mono at 16 kHz, the centre channel forward, `block` samples at a time."""
     assert film.audio is not None
     mono = {"osr": SPEECH_RATE, "osf": "flt", "ochl": "mono", "clev": 1.4, "filter_size": 16}
-    source = Input(f"file:{film.path}", stream=f"a:{film.audio.number}", filters=[("aresample", mono | _ON_THE_CLOCK)])
+    source = Input(
+        f"file:{film.path}",
+        stream=f"a:{film.audio.number}",
+        filters=[_OUR_DOWNMIX, ("aresample", mono | _ON_THE_CLOCK)],
+    )
     # A late start is padded here: FFmpeg would pad again whenever a broadcast changes its channel layout.
     late = round(film.audio.start * SPEECH_RATE)
     for _ in range(late // block):

@@ -1,6 +1,7 @@
 """A film's identity and properties. Free of PyAV, so that planning from the cache need not import it."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -78,6 +79,10 @@ def fingerprint(path: Path) -> str:
     """A digest of the file's size and of 4 MB spread evenly through it."""
     if path.exists() and not path.is_file():
         raise TrailerError(f"{path}: is {'a folder' if path.is_dir() else 'not a regular file'}, not a film")
+    if any("\udc80" <= letter <= "\udcff" for letter in str(path)):  # no cut file or tag could hold it
+        raise TrailerError(
+            f"{os.fsencode(path).decode(errors='replace')}: the name is not valid UTF-8; rename the file"
+        )
     size = path.stat().st_size
     if not size:
         raise TrailerError(f"{path}: the file is empty")

@@ -16,21 +16,25 @@ from trailerctl.media.probe import opened
 Timed = tuple[float, av.VideoFrame]
 
 SEEK_BACK = (0.0, 2.0, 12.0, 60.0)  # seconds; containers without an index land after the key frame that was asked for
+SKIPPING = {"h264", "hevc"}  # these look at `skip_frame` for each packet; dav1d reads it once, and would skip for good
 LEAD = 0.25  # seconds before a span from which every frame is decoded, so that the one showing at its start is there
 
 
-def decode(film: Film, span: Span, threads: int = 0, draft: bool = False) -> Generator[Timed, None, None]:
+def decode(
+    film: Film, span: Span, threads: int = 0, draft: bool = False, damage: list[float] | None = None
+) -> Generator[Timed, None, None]:
     """The progressive frames of a span with their times, from the one that is showing at its start.
 
     `threads` of 0 uses every core. A `draft` skips the deblocking filter, which a small copy does not miss.
+    Damage is concealed, and the times at which it was met are added to `damage`.
     """
     start, end = span
     with opened(Path(film.path)) as container:
         decoder = container.streams[film.video].codec_context
         assert isinstance(decoder, av.VideoCodecContext)
         decoder.thread_type, decoder.thread_count = "AUTO", threads
-        decoder.options = {"skip_loop_filter": "all"} if draft else {}
-        frames = _decoded(film, decoder, _packets_from(film, container, start), start)
+        decoder.options = {"skip_loop_filter": "all" if draft else "default"}
+        frames = _decoded(film, decoder, _packets_from(film, container, start), start, [] if damage is None else damage)
         showing = None
         for time, frame in _progressive(frames) if film.interlaced else frames:
             if time <= start:
@@ -78,20 +82,25 @@ def _packets_from(film: Film, container: InputContainer, start: float) -> Iterat
         yield from video_packets(film, rewound)
 
 
-def _decoded(film: Film, decoder: av.VideoCodecContext, packets: Iterable[av.Packet], start: float) -> Iterator[Timed]:
+def _decoded(
+    film: Film, decoder: av.VideoCodecContext, packets: Iterable[av.Packet], start: float, damage: list[float]
+) -> Iterator[Timed]:
     time, unit, period = 0.0, 0.0, 1 / float(film.rate)
     for packet in chain(packets, [None]):
         if packet is not None:
             unit = unit or float(packet.time_base)
             early = packet.pts is not None and packet.pts * unit - film.start < start - LEAD
-            decoder.skip_frame = "NONREF" if early else "DEFAULT"
+            decoder.skip_frame = "NONREF" if early and decoder.name in SKIPPING else "DEFAULT"
         try:
             frames = decoder.decode(packet)
-        except av.FFmpegError:  # a damaged packet costs its own frames only
+        except av.FFmpegError:
+            damage.append((packet and packet_time(film, packet)) or time)
             continue
         for frame in frames:
             stamp = frame.best_effort_timestamp  # `pts` runs backwards in AVI with B-frames
             time = time + period if stamp is None else stamp * unit - film.start
+            if frame.is_corrupt:
+                damage.append(time)
             yield time, frame
 
 

@@ -41,6 +41,32 @@ class Packets:
     time: np.ndarray
     size: np.ndarray
     key: np.ndarray
+    damaged: float  # seconds that follow key frames which could not be decoded
+
+
+class _Schedule:
+    """Tells the key frames that an encoder wrote by the clock from those that it put on cuts."""
+
+    def __init__(self, period: float) -> None:
+        self._period = period
+        self._last = 0.0
+        self._gaps: dict[float, float] = {}  # before each key frame
+        self._recent: deque[float] = deque(maxlen=SCHEDULE)
+        self._longest, self._times_longest = 0.0, 0
+
+    def add(self, time: float) -> bool:
+        gap = self._gaps[time] = time - self._last
+        self._last = time
+        self._recent.append(gap)
+        if gap > self._longest + self._period / 2:
+            self._longest, self._times_longest = gap, 0
+        self._times_longest += gap > self._longest - self._period / 2
+        steady = max(self._recent) - min(self._recent) < 1.5 * self._period or max(self._recent) < 0.2
+        return self.at_limit(time) or (steady and len(self._recent) == SCHEDULE)
+
+    def at_limit(self, time: float) -> bool:
+        """Whether a key frame came after the longest gap that the encoder allows, as far as that is known yet."""
+        return self._times_longest >= SCHEDULE and self._gaps[time] > self._longest - self._period / 2
 
 
 def scan_key_frames(film: Film, look: Callable[[np.ndarray], T], advance: Advance) -> tuple[Packets, list[KeyFrame[T]]]:
@@ -62,7 +88,7 @@ def scan_key_frames(film: Film, look: Callable[[np.ndarray], T], advance: Advanc
 
         pool = stack.enter_context(ThreadPoolExecutor(min(CORES, MAX_DECODERS)))
         time, sampled = -period, 0.0
-        recent: deque[float] = deque(maxlen=SCHEDULE + 1)
+        schedule = _Schedule(period)
         for packet in video_packets(film, container):
             stamped = packet_time(film, packet)
             time = time + period if stamped is None else stamped
@@ -71,9 +97,7 @@ def scan_key_frames(film: Film, look: Callable[[np.ndarray], T], advance: Advanc
             rows.append((time, packet.size, packet.is_keyframe))
             if not packet.is_keyframe:
                 continue
-            recent.append(time)
-            gaps = np.diff(recent)
-            scheduled = len(gaps) == SCHEDULE and bool(np.ptp(gaps) < 1.5 * period or gaps.max() < 0.2)
+            scheduled = schedule.add(time)
             if jobs and (time <= sampled or (scheduled and time - sampled < MIN_SCHEDULED_GAP)):
                 continue
             advance(time - sampled)
@@ -82,9 +106,15 @@ def scan_key_frames(film: Film, look: Callable[[np.ndarray], T], advance: Advanc
             jobs.append((time, scheduled, waiting[-1]))
             if len(waiting) > 4 * MAX_DECODERS:
                 waiting.popleft().result()
-        keys = [KeyFrame(at, due, result) for at, due, job in jobs if (result := job.result()) is not None]
+        keys = [
+            KeyFrame(at, due or schedule.at_limit(at), result)
+            for at, due, job in jobs
+            if (result := job.result()) is not None
+        ]
+    ends = [*(at for at, _, _ in jobs), time][1:]
+    damaged = sum(end - at for (at, _, job), end in zip(jobs, ends, strict=True) if job.result() is None)
     table = np.array(sorted(rows)).reshape(-1, 3)
-    return Packets(table[:, 0], table[:, 1], table[:, 2] > 0), keys
+    return Packets(table[:, 0], table[:, 1], table[:, 2] > 0, damaged), keys
 
 
 def _key_frame_decoder(stream: av.stream.Stream) -> av.VideoCodecContext:
@@ -106,7 +136,9 @@ def _key_frame_decoder(stream: av.stream.Stream) -> av.VideoCodecContext:
 
 def _decode_alone(decoder: av.VideoCodecContext, packet: av.Packet) -> av.VideoFrame | None:
     try:
-        return next(iter(decoder.decode(packet) + decoder.decode(None)), None)
+        frames = decoder.decode(packet) + decoder.decode(None)
+        # HEVC calls the key frames of an open GOP corrupt, although they are exact.
+        return next((frame for frame in frames if not frame.is_corrupt or decoder.name == "hevc"), None)
     except av.FFmpegError:
         return None
     finally:
