@@ -25,7 +25,8 @@ SHORTEST_ROLL = 10.0  # seconds of credits that a scene may follow
 TITLE_AFTER_BLACK = 12.0  # seconds; a black frame this close before the credits is where the story ended
 
 _CREDITS = re.compile(
-    r"credits|\b(opening|main|end|closing) titles?\b|\blogos?\b|abspann|vorspann|g[ée]n[ée]rique|cr[ée]ditos|titoli di|титры",
+    r"credits|\b(opening|main|end|closing) titles?\b|\blogos?\b"
+    r"|abspann|vorspann|g[ée]n[ée]rique|cr[ée]ditos|titoli di|титры",
     re.IGNORECASE,
 )
 

@@ -155,6 +155,7 @@ def _read(
         tuple(cues),
         dialogue,
         heard.track,
+        seen.damaged,
     )
 
 

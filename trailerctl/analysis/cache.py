@@ -1,4 +1,4 @@
-"""The disposable cache: dataclasses of plain values and arrays, stored as npz with a JSON member. Nothing is pickled."""
+"""The disposable cache: dataclasses of plain values and arrays, as npz with a JSON member. Nothing is pickled."""
 
 import hashlib
 import io
@@ -15,7 +15,7 @@ from trailerctl.files import atomic, cache_dir
 
 T = TypeVar("T")
 
-VERSION = 1  # part of every key: raise it when anything cached would come out differently
+VERSION = 3  # part of every key: raise it when anything cached would come out differently
 
 
 def digest(*parts: Any) -> str:

@@ -7,6 +7,8 @@ import numpy as np
 from scenedetect import AdaptiveDetector, FrameTimecode
 
 WINDOW = 2  # frames on either side that the detector compares with; it cannot see a cut closer than this to an end
+JERK_REACH = 4  # frames
+OVER_JERKS = 1.3
 
 
 class CutFinder:
@@ -18,8 +20,10 @@ class CutFinder:
 
     def __init__(self, wary: bool) -> None:
         self.cuts: list[float] = []
+        self._last: np.ndarray | None = None
+        self._changes: dict[float, float] = {}
         self._detector = (
-            AdaptiveDetector(adaptive_threshold=2.0, min_scene_len=1, window_width=WINDOW, min_content_val=10)
+            AdaptiveDetector(adaptive_threshold=1.6, min_scene_len=1, window_width=WINDOW, min_content_val=10)
             if wary
             else AdaptiveDetector(window_width=WINDOW)
         )
@@ -33,7 +37,16 @@ class CutFinder:
             if min(picture.shape[:2]) > 99
             else picture
         )
+        self._changes[time] = 0 if self._last is None else cv2.norm(small, self._last, cv2.NORM_L1)
+        self._last = small
         # The detector only counts frames, so its frame rate is arbitrary: the times are ours.
         if self._detector.process_frame(FrameTimecode(self._count, 24.0), small):
             self.cuts.append(self._times[0])
         self._count += 1
+
+    def without_jerks(self) -> list[float]:
+        """The cuts that are not one of a series of like jumps, as in animation that holds each drawing."""
+        times, changes = list(self._changes), np.pad(list(self._changes.values()), JERK_REACH)
+        around = {cut: changes[times.index(cut) :][: 2 * JERK_REACH + 1] for cut in self.cuts}
+        # The third largest, because a flash has two cuts close together.
+        return [cut for cut, near in around.items() if near[JERK_REACH] > OVER_JERKS * np.sort(near)[-3]]

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trailerctl.analysis.ranks import ranks
-
 # The kinds of thing that trailers say. The encoder is multilingual, so they serve for every language.
 TELLING = (
     "My name is John, and this is the story of my life.",
@@ -50,18 +48,22 @@ def premise_scores(texts: Sequence[str], vectors: np.ndarray, kinds: np.ndarray)
     if not texts:
         return np.zeros(0)
     likeness = vectors @ kinds.T
-    telling = np.sort(likeness[:, : len(TELLING)])[:, -2:].mean(axis=1) - 0.5 * likeness[:, len(TELLING) :].max(axis=1)
-    content = ranks(2 * ranks(telling) + _names_the_leads(texts))
-    return (0.3 + 0.7 * content) * np.array([stands_alone(text) for text in texts])
+    telling = likeness[:, : len(TELLING)].max(axis=1) - 0.5 * likeness[:, len(TELLING) :].max(axis=1)
+    # Not a rank: a trailer takes one line in a hundred, and ranks would make the best tenth look alike.
+    standing = np.clip(0.35 + 0.18 * (telling - telling.mean()) / (telling.std() + 1e-3), 0, 1)
+    content = 0.85 * standing + 0.15 * _names_the_leads(texts)
+    return (0.25 + 0.75 * content) * np.array([stands_alone(text) for text in texts])
 
 
 def stands_alone(text: str) -> float:
     """1 for a complete, clean thought of a good length; less for each way in which it needs its scene."""
     words = max(len(text.split()), sum(ord(letter) > 0x2E80 for letter in text) / 2)
-    score = float(np.interp(words, (1, 3, 6, 16, 30), (0.15, 0.55, 1, 1, 0.5)))
+    score = float(np.interp(words, (1, 3, 5, 16, 30), (0.15, 0.6, 1, 1, 0.5)))
     faults = (
         (not text[0].isalnum() and text[0] not in '"“¿¡«') or text[0].islower(),
         text.endswith((",", "-", "—", ":", "...", "…")),
+        text.count('"') % 2,
+        len(re.findall(r"[.!?] ", text)) > 1,  # an exchange, not one thought
         _CONTINUES.match(text),
         _POINTS_AWAY.search(text),
     )

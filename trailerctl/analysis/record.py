@@ -100,3 +100,4 @@ class Analysis:
     cues: tuple[Cue, ...]  # the dialogue as subtitled or transcribed
     dialogue: Dialogue
     sound: Soundtrack
+    damaged: float = 0.0  # seconds of picture that the scan found it could not decode

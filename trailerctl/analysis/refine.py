@@ -14,6 +14,7 @@ from trailerctl.media.frames import decode
 from trailerctl.model.lettering import find_lettering
 
 LETTERING_EVERY = 0.6  # seconds; a title stays up longer than this
+REORDERING = 0.35  # seconds; B-frames this long before a frame may be predicted from it
 TITLE_FADE = 0.9  # seconds around a title in which it may be too faint to find
 
 
@@ -24,7 +25,11 @@ def refine(analysis: Analysis, span: Span, wary: bool) -> Footage:
     times, scores, thumbnails, titles = [], [], [], []
     kept: list[float] = []
     files, searched = [], -np.inf
-    for time, frame in decode(film, span, threads=1, draft=True):
+    damage: list[float] = []
+    keys = []
+    for time, frame in decode(film, span, threads=1, draft=True, damage=damage):
+        if frame.key_frame:
+            keys.append(time)
         picture = convert(frame)
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         finder.add(time, inside(picture, analysis.area))
@@ -44,4 +49,16 @@ def refine(analysis: Analysis, span: Span, wary: bool) -> Footage:
     change = np.abs(np.diff(small.astype(np.float32), axis=0, prepend=small[:1])).mean(axis=1)
     where = (change**2 @ ((np.arange(32) + 0.5) / 32) + 0.005) / ((change**2).sum(axis=1) + 0.01)
     motion = change.mean(axis=1) * float(film.rate)
-    return Footage(at, np.isin(at, finder.cuts), np.where(titled, 0, scores), motion, where, small)
+    damaged = np.zeros(len(at), bool)
+    for time in damage:  # every frame up to the next key frame is predicted from the damaged one
+        damaged |= (at >= time - REORDERING) & (at < min((key for key in keys if key > time), default=np.inf))
+    lost = span[1] - span[0] - np.count_nonzero(~damaged) / float(film.rate) if damage else 0.0
+    return Footage(
+        at,
+        np.isin(at, finder.without_jerks() if wary else finder.cuts),
+        np.where(titled | damaged, 0, scores),
+        motion,
+        where,
+        small,
+        lost,
+    )

@@ -36,6 +36,7 @@ class Scan:
     times: np.ndarray  # of the samples
     album: Album  # the samples
     area: Area
+    damaged: float  # seconds
 
 
 def scan(film: Film, full: bool) -> Scan:
@@ -56,7 +57,7 @@ def scan(film: Film, full: bool) -> Scan:
         if cut - bounds[-1] >= SHORTEST_SHOT and end - cut >= SHORTEST_SHOT:
             bounds.append(cut)
     bounds.append(end)
-    return Scan(np.array(bounds), _motion(packets, np.array(bounds)), times, album, area)
+    return Scan(np.array(bounds), _motion(packets, np.array(bounds)), times, album, area, packets.damaged)
 
 
 def _will_do(keys: list[KeyFrame[np.ndarray]], end: float) -> bool:

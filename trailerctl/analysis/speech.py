@@ -56,11 +56,12 @@ def in_step(cues: Sequence[Cue], voice: np.ndarray) -> list[Cue]:
 def find_lines(cues: Sequence[Cue], voice: np.ndarray, timed_by_ear: bool) -> tuple[list[Line], np.ndarray]:
     """The whole lines, and every span in which someone may be speaking.
 
-    Subtitle cues are loose; those `timed_by_ear` were made from the utterances.
+    Subtitle cues are loose. Those `timed_by_ear` were made from the utterances, and their full stops are guesses, so
+    only a long pause ends such a line.
     """
     spoken = utterances(voice, DOUBTFUL_FLOOR if timed_by_ear else CLEAR_FLOOR)
-    lines = [_line(group, spoken[sorted(own)], timed_by_ear) for group, own in _groups(cues, spoken)]
-    speech = merged(np.vstack([spoken, *[(line.start, line.end) for line in lines]]))
+    lines = [_line(group, spoken[sorted(own)], timed_by_ear) for group, own in _groups(cues, spoken, timed_by_ear)]
+    speech = merged(np.vstack([spoken, *[(line.start, line.end) for line in lines]]), RUN_ON if timed_by_ear else 0)
     edges = np.r_[-np.inf, speech.ravel(), np.inf]
     whole = []
     for line in lines:
@@ -72,7 +73,7 @@ def find_lines(cues: Sequence[Cue], voice: np.ndarray, timed_by_ear: bool) -> tu
     return whole, merged(np.vstack([speech, utterances(voice)]))
 
 
-def _groups(cues: Sequence[Cue], spoken: np.ndarray) -> list[tuple[list[Cue], set[int]]]:
+def _groups(cues: Sequence[Cue], spoken: np.ndarray, timed_by_ear: bool) -> list[tuple[list[Cue], set[int]]]:
     """Runs of cues that share an utterance or a sentence, with the utterances that are theirs."""
     starts, ends = np.array([cue.start for cue in cues]), np.array([cue.end for cue in cues])
     reach = np.maximum.accumulate(ends)
@@ -94,10 +95,13 @@ def _groups(cues: Sequence[Cue], spoken: np.ndarray) -> list[tuple[list[Cue], se
     groups: list[tuple[list[Cue], set[int]]] = []
     for number, cue in enumerate(cues):
         before = cues[number - 1]
+        in_quotes = bool(groups) and len(groups[-1][0]) < 3 and sum(each.text.count('"') for each in groups[-1][0]) % 2
         goes_on = not _FINISHED.search(before.text) and (
             punctuated or cue.text[0] in ".…" or cue.text[0].islower() or _HANGING.search(before.text)
         )
-        if not groups or not (joins_next[number - 1] or (goes_on and cue.start - before.end < RUN_ON)):
+        if not groups or not (
+            joins_next[number - 1] or ((goes_on or in_quotes or timed_by_ear) and cue.start - before.end < RUN_ON)
+        ):
             groups.append(([], set()))
         groups[-1][0].append(cue)
         groups[-1][1].update(owned[number])

@@ -6,14 +6,13 @@ import numpy as np
 
 from trailerctl.analysis.listening import VOICE_STEP
 from trailerctl.analysis.spans import merged
-from trailerctl.analysis.speech import utterances
+from trailerctl.analysis.speech import RUN_ON, utterances
 from trailerctl.cores import CORES
 from trailerctl.media.audio import SPEECH_RATE, read_sound
 from trailerctl.media.film import Film, Span
 from trailerctl.media.subtitles import Cue
 
 SAMPLE_SECONDS = 480
-TURN_PAUSE = 0.8  # seconds; utterances this close may be one sentence, so they are sampled together
 GOOD_TURN = (1.2, 7.0)  # seconds: the length of a line that a trailer can use
 LONGEST = 28.0  # seconds that fit in one of Whisper's windows
 MARGIN = 0.12  # seconds around an utterance, for soft first and last sounds
@@ -54,7 +53,7 @@ def sample(spoken: np.ndarray) -> np.ndarray:
     """About SAMPLE_SECONDS of the utterances, in whole turns, evenly through the speech."""
     if np.diff(spoken).sum() <= SAMPLE_SECONDS:
         return spoken
-    turns = merged(spoken, TURN_PAUSE)
+    turns = merged(spoken, RUN_ON)  # utterances this close may be one sentence
     lengths = np.diff(turns)[:, 0]
     good = (lengths >= GOOD_TURN[0]) & (lengths <= GOOD_TURN[1])
     if lengths[good].sum() < SAMPLE_SECONDS:

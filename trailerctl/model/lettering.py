@@ -30,7 +30,7 @@ def find_lettering(grey: np.ndarray) -> np.ndarray:
             features = np.maximum(features, 0)
         padded = np.pad(features, ((dilation, dilation), (dilation, dilation), (0, 0)))
         reach = 2 * dilation + 1
-        windows = sliding_window_view(padded, (reach, reach), axis=(0, 1))  # type: ignore[call-overload]
+        windows = sliding_window_view(padded, (reach, reach), axis=(0, 1))
         patches = windows[::stride, ::stride, :, ::dilation, ::dilation].transpose(0, 1, 3, 4, 2)
         rows, columns = patches.shape[:2]
         mixed = patches.reshape(rows * columns, -1) @ _weights()[f"{number}.weight"] + _weights()[f"{number}.bias"]

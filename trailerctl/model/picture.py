@@ -55,7 +55,7 @@ def embed_pictures(count: int, picture: Callable[[int], np.ndarray], device: str
 
 
 def _sights(tokens: torch.Tensor, attention: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """The subject is what the class token attends to in the later layers, `attention` being (layers, N, heads, patches).
+    """The subject is what the class token attends to in the later layers. `attention` is (layers, N, heads, patches).
 
     Single heads park their attention on blank patches, so the mean is geometric: all of them must agree.
     """

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -54,7 +55,7 @@ class _Maker:
                 picture *= 1 - 0.7 * cv2.GaussianBlur(np.roll(alpha, (1, 1), (0, 1)), (0, 0), 1)
             picture += (colour - picture) * alpha
         picture = cv2.GaussianBlur(picture, (0, 0), random.uniform(0.2, 0.7))
-        picture += random.normal(0, random.uniform(0, 3), picture.shape)
+        picture = picture + random.normal(0, random.uniform(0, 3), picture.shape)
         cells = cv2.resize(boxes, (SIZE[0] // CELL, SIZE[1] // CELL), interpolation=cv2.INTER_AREA)
         return picture.clip(0, 255) / 127.5 - 1, np.minimum(1, 1.6 * cells)
 
@@ -62,7 +63,7 @@ class _Maker:
         random = self.random
         picture = cv2.resize(random.uniform(0, 255) ** 2 / 255 + random.normal(0, 8, (2, 2)), SIZE).astype(np.float32)
         if random.random() < 0.75:
-            photograph = self.photographs[random.integers(len(self.photographs))]
+            photograph = self.photographs[int(random.integers(len(self.photographs)))]
             photograph = photograph.T if random.random() < 0.3 else photograph
             scale = min(photograph.shape[1] / SIZE[0], photograph.shape[0] / SIZE[1]) * random.uniform(0.2, 1)
             width, height = int(SIZE[0] * scale), int(SIZE[1] * scale)
@@ -93,10 +94,10 @@ class _Maker:
 
     def _write(self, draw: ImageDraw.ImageDraw, boxes: np.ndarray) -> None:
         random = self.random
-        path = self.fonts[random.integers(len(self.fonts))]
+        path = self.fonts[int(random.integers(len(self.fonts)))]
         size = int(np.exp(random.uniform(np.log(6), np.log(60))))
         script = next((letters for word, letters in SCRIPTS.items() if word in path.name), None)
-        style = random.choice([str.upper, str.title])
+        style = str.title if random.integers(2) else str.upper
         spacing = " " if random.random() < 0.12 else ""
         x, y = random.uniform(0.25, 0.75) * SIZE[0], random.uniform(0.05, 0.7) * SIZE[1]
         for _ in range(random.choice([1, 1, 2, 4, 8])):
@@ -168,7 +169,7 @@ def _batch(maker: _Maker, count: int) -> tuple[torch.Tensor, torch.Tensor]:
     return examples, truth
 
 
-def _save(blocks: Sequence[nn.Sequential], output: Path) -> None:
+def _save(blocks: Sequence[Any], output: Path) -> None:
     tensors = {}
     for number, (convolution, norm) in enumerate(blocks):
         fused = nn.utils.fuse_conv_bn_eval(convolution, norm)
