@@ -11,6 +11,7 @@ from trailerctl.media.film import fingerprint
 from trailerctl.media.sidecars import sidecars
 from trailerctl.model.weights import weights_digest
 from trailerctl.options import Options
+from trailerctl.pipeline.upkeep import note_use
 from trailerctl.progress import log
 
 
@@ -32,9 +33,12 @@ def analyze(film: str | PathLike[str], options: Options | None = None) -> Analys
         return build(path, settings)
 
     analysis = cached(identity, "analysis", key, Analysis, compute)
+    note_use(identity)
     log.info("Dialogue: %s", analysis.dialogue.origin)
     if analysis.film.duration - analysis.duration > max(2, 0.02 * analysis.duration):
         log.warning("Only %.0f s of the film's %.0f s could be read", analysis.duration, analysis.film.duration)
+    if analysis.damaged:
+        log.warning("At least %.1f s of the picture is damaged, and is left out", analysis.damaged)
     return replace(analysis, film=replace(analysis.film, path=str(path)))
 
 

@@ -51,7 +51,7 @@ class Editor:
             ]
             if not shown:
                 continue
-            edit = self._without_repeats(plan, shown, beats, known, opening, None)
+            edit = self._without_repeats(plan, shown, beats, known, None)
             attempts.append((plan, edit))
             if len(known.rejected) > rejected:
                 continue
@@ -63,7 +63,7 @@ class Editor:
         if not attempts:
             raise TrailerError(f"{self.analysis.film.path}: no shot is usable: all are blank, titles or too short")
         plan, edit = min(attempts, key=lambda attempt: (round(attempt[1].shortfall, 1), -len(attempt[1].clips)))
-        stretched = self._without_repeats(plan, edit.shown, beats, known, opening, LAST_STRETCH)
+        stretched = self._without_repeats(plan, edit.shown, beats, known, LAST_STRETCH)
         return stretched if stretched.shortfall < edit.shortfall else edit
 
     def _refine(self, chosen: list[int], known: Knowledge) -> None:
@@ -82,7 +82,6 @@ class Editor:
         shown: list[Shown],
         beats: np.ndarray | None,
         known: Knowledge,
-        opening: Sequence[int],
         stretch: float | None,
     ) -> Edit:
         """Assemble the clips, rejecting the lesser of any two that share a picture, unless a person chose both."""
@@ -91,7 +90,7 @@ class Editor:
                 self.analysis, plan, shown, self.walker.scorer.turning_points, self._options.crossfade, beats, stretch
             )
             shown = edit.shown
-            free = [not item.moment.pin and item.pick.moment not in opening for item in shown]
+            free = [not item.pick.chosen for item in shown]
             pairs = repeats(
                 [(item.take.footage, (clip.start, clip.end)) for item, clip in zip(shown, edit.clips, strict=True)]
             )

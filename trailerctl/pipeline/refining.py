@@ -8,7 +8,7 @@ from trailerctl.analysis.footage import Footage
 from trailerctl.analysis.record import Analysis
 from trailerctl.cores import CORES
 from trailerctl.media.film import Span
-from trailerctl.progress import step
+from trailerctl.progress import log, step
 
 MAX_DECODERS = 8  # each holds a film's reference frames: 200 MB in 4K
 
@@ -31,4 +31,6 @@ def look_at(analysis: Analysis, spans: Sequence[Span], wary: bool = True) -> lis
                     advance(1)
         finally:
             pool.shutdown(cancel_futures=True)
+    if (damaged := sum(footage.damaged for footage in found.values())) > 0.1:
+        log.warning("Left out %.1f s of damaged picture among the picks", damaged)
     return [found[span] for span in spans]

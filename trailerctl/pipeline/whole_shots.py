@@ -40,12 +40,11 @@ def paper_clips(analysis: Analysis, options: Options, allowed: Sequence[Span] | 
         if options.flow == "three-act"
         else [flow_of(options.flow).intensity_at(at) for at in np.linspace(0, 1, count)]
     )
+    no_shot = TrailerError(f"{analysis.film.path}: no shot of {WHOLE_SHOT_FRAMES} frames fits; try --style trailer")
     for _ in range(ROUNDS):
         usable &= lengths <= budget
         if not usable.any():
-            raise TrailerError(
-                f"{analysis.film.path}: has no whole shot of {WHOLE_SHOT_FRAMES} frames or more that fits; try --style trailer"
-            )
+            raise no_shot
         turning_points = turning_point_shots(shots, usable, at_least=3)
         start = turning_points[0][options.seed % len(turning_points[0])]
         cost = np.where(usable, lengths - options.crossfade, np.finfo(float).max)
@@ -70,9 +69,7 @@ def paper_clips(analysis: Analysis, options: Options, allowed: Sequence[Span] | 
         if len(kept) == len(path) and sum(lengths[step.shot] - options.crossfade for step in kept) <= budget:
             break
     if not kept:
-        raise TrailerError(
-            f"{analysis.film.path}: has no whole shot of {WHOLE_SHOT_FRAMES} frames or more that fits; try --style trailer"
-        )
+        raise no_shot
     crossfade = round(round(min(options.crossfade, min(lengths[step.shot] for step in kept) / 3) * rate) / rate, 6)
     return [
         _clip(analysis, step, spans[step.shot], crossfade, wanted, turning_points)

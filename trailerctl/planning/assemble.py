@@ -107,9 +107,9 @@ def _act_starts(lengths: np.ndarray, acts: int) -> list[int]:
 
 
 def _least_missed(shown: Sequence[Shown]) -> int | None:
-    """The clip to drop when even the shortest lengths overrun: never a pin, or the one clip between two lines."""
+    """The clip to drop when the shortest lengths overrun: never a person's choice, or all that parts two lines."""
     speaks = [False, *(item.moment.line is not None for item in shown), False]
-    spare = [n for n, item in enumerate(shown) if not item.moment.pin and not (speaks[n] and speaks[n + 2])]
+    spare = [n for n, item in enumerate(shown) if not item.pick.chosen and not (speaks[n] and speaks[n + 2])]
     return min(spare, key=lambda n: shown[n].pick.score / shown[n].take.longest) if spare and len(shown) > 1 else None
 
 

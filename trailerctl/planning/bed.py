@@ -1,7 +1,7 @@
 """The music bed: passages of the film's own soundtrack without voices, whose energy suits the flow."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise, product
 
 import numpy as np
 
@@ -42,7 +42,9 @@ def bed_from_film(analysis: Analysis, flow: Flow, duration: float, acts: list[fl
     """As few passages as will do, changing where `acts` begin. None at all if the film has no usable music."""
     edges = [0.0, *acts, duration]
     halves = sorted([*edges, *((start + end) / 2 for start, end in pairwise(edges) if end - start > 2 * SHORTEST)])
-    for breaks in ([0.0, duration], *([0.0, act, duration] for act in acts), edges, halves):
+    by_act = [[0.0, duration], *([0.0, act, duration] for act in acts), edges]
+    # A theme that returns is better than many scraps.
+    for may_repeat, breaks in chain(product((False, True), by_act), product((False, True), [halves])):
         voiced = _voiced(analysis)
         parts = []
         for at, end in sorted(pairwise(breaks), key=lambda part: part[0] - part[1]):  # the longest chooses first
@@ -51,7 +53,8 @@ def bed_from_film(analysis: Analysis, flow: Flow, duration: float, acts: list[fl
             first = _best_passage(analysis, voiced, round((end - at) / SOUND_STEP), wanted)
             if first is None:
                 break
-            voiced[first : first + round((end - at - 2 * OVERLAP) / SOUND_STEP)] = True  # no passage plays twice
+            if not may_repeat:
+                voiced[first : first + round((end - at - 2 * OVERLAP) / SOUND_STEP)] = True
             parts.append((at, first * SOUND_STEP, end - at, ACT_GAIN * (wanted.mean() - 0.6) * (len(breaks) > 2)))
         else:
             return _joined(sorted(parts), None)

@@ -41,7 +41,7 @@ CRITERIA = (
     Criterion("picture", 10.0, _picture),
     Criterion("people", 5.0, _people),
     Criterion("quote", 10.0, _quote),
-    Criterion("premise", 24.0, _premise),
+    Criterion("premise", 40.0, _premise),
 )
 
 

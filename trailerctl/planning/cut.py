@@ -70,7 +70,7 @@ class Clip(_Record, frozen=True, kw_only=True):
 
     @property
     def sound_shift(self) -> float:
-        """Trailer time less film time, for its sound: in sync if that overlaps the picture, or else starting with it."""
+        """Trailer time less film time, for its sound: in sync if it overlaps the picture, or else from its start."""
         start, end = self.heard or (self.start, self.end)
         return self.at - (self.start if start < self.end and self.start < end else start)
 
@@ -120,7 +120,10 @@ class Cut(_Record, frozen=True, kw_only=True):
     area: tuple[Share, Share, Share, Share] = (0.0, 0.0, 1.0, 1.0)  # inside the black bars: left, top, right, bottom
     finish: Finish = Finish()
     settings: dict[str, Any] = {}
-    output: Any = UNSET  # `make --json` adds it, and that document is a cut too
+    # `--json` adds these, and that document is a cut too.
+    output: Any = UNSET
+    files: Any = UNSET
+    proposals: Any = UNSET
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self), indent=2).decode() + "\n"
@@ -169,7 +172,7 @@ def parse_cut(text: str, name: str) -> Cut:
         cut = msgspec.convert(document, Cut)
     except (msgspec.DecodeError, RecursionError) as error:
         raise TrailerError(f"{name}: {str(error).replace('`$.', '`')}") from None
-    return checked(replace(cut, output=UNSET), name)
+    return checked(replace(cut, output=UNSET, files=UNSET, proposals=UNSET), name)
 
 
 def checked(cut: Cut, name: str) -> Cut:

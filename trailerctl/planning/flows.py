@@ -50,8 +50,8 @@ def _at(values: Sequence[float], progress: float) -> float:
 FLOWS = {
     "three-act": Flow(
         (0.55, 0.6, 0.55, 0.25, 0.25, 0.4, 0.7, 0.85, 1.0),
-        pace=(4.2, 4.0, 4.0, 3.6, 2.4, 1.5, 1.0),
-        montage=0.17,
+        pace=(4.6, 4.4, 4.4, 4.2, 3.2, 1.9, 1.1),
+        montage=0.14,
         about="A hook, a lull that explains, then a rise to the end",
     ),
     "action": Flow(

@@ -15,7 +15,7 @@ from trailerctl.planning.search import EMPTY
 
 # Fixed gains and costs, on the scale of the default λ.
 BRIDGE = 1.0  # a step that is no edge of the graph. Bridges give a path for any film, pins and bans.
-LINE = 8.0  # what a line's own criteria must earn to beat a wordless clip
+LINE = 10.0  # what a line's own criteria must earn to beat a wordless clip
 UNHEARD = 8.0  # a line whose times the sound did not confirm
 TALKING = 4.0  # lips that move without a voice
 TOO_SHORT = 10.0  # for a shot that could fill none of its slot

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 EMPTY = -1
-EMPTY_COST = 1e4  # more than any clip can lose, so that a slot stays empty only when nothing may fill it
 BEAM = 48  # paths kept for each number of lines spoken
 
 
@@ -15,12 +14,13 @@ def best_path(
     clash: Callable[[np.ndarray, np.ndarray], np.ndarray],
     is_line: np.ndarray,
     max_lines: Sequence[int],
+    empty_cost: float = 1e4,
 ) -> list[int]:
     """One of its candidates for each slot, or EMPTY, so that the gains sum to the most.
 
     `gain(slot, before, after)` scores every pair of a previous and a next node; a previous node may be EMPTY at
     the start, and -inf forbids a step. `clash(a, b)` says of every pair whether a path may not hold both. No more
-    than `max_lines[slot]` lines are spoken up to each slot.
+    than `max_lines[slot]` lines are spoken up to each slot. An empty slot gains `empty_cost` less than its worst step.
 
     Paths that end in the same node with as many lines have the same future, apart from clashes, so only the best
     of them is kept. Without clashes, and within the beam, the result is exact.
@@ -29,7 +29,9 @@ def best_path(
     totals, lasts, lines = np.zeros(1), np.full(1, EMPTY), np.zeros(1, int)
     for slot, nodes in enumerate(candidates):
         distinct, row = np.unique(lasts, return_inverse=True)
-        scores = totals[:, None] + gain(slot, distinct, nodes)[row]
+        gains = gain(slot, distinct, nodes)
+        empty = gains[np.isfinite(gains)].min(initial=0) - empty_cost
+        scores = totals[:, None] + gains[row]
         used, place = np.unique(paths, return_inverse=True)
         clashes = clash(used, nodes) & (used != EMPTY)[:, None]
         scores[clashes[place.reshape(paths.shape)].any(axis=1)] = -np.inf
@@ -38,7 +40,7 @@ def best_path(
         parent, column = np.nonzero(np.isfinite(scores))
         stay = np.arange(len(totals))
         chosen = np.r_[nodes[column], np.full(len(stay), EMPTY)]
-        totals = np.r_[scores[parent, column], totals - EMPTY_COST]
+        totals = np.r_[scores[parent, column], totals + empty]
         lasts, lines = np.r_[nodes[column], lasts], np.r_[lines[parent] + is_line[nodes[column]], lines]
         parent = np.r_[parent, stay]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from trailerctl.planning.search import EMPTY, best_path
 
 REACH = 0.13  # share of the story on either side of its place from which a slot may draw
 RESERVED = 5.0  # the cost of a moment that the montage wants: a short film has few intense ones
+EMPTY_SLOT = 8.0  # its neighbours stretch to fill it, so a good line may take the place of two clips
+CHOSEN = 1e5  # what a person asked for outweighs every score
+COLD_OPEN = 6.0  # the cost of a line before any picture has set the scene
 SHORTLIST = 32  # for each slot: of its wordless moments, of its lines, and of the neighbours of the slot before
 
 
@@ -25,6 +28,7 @@ class Pick:
     terms: dict[str, float]
     score: float
     runners_up: tuple[tuple[int, float], ...] = ()  # shot ids and their scores
+    chosen: bool = False  # by a person, so it is never dropped
 
 
 class Walker:
@@ -50,14 +54,13 @@ class Walker:
         wanted_later = [pick.moment for pick in self._montage(outline, known, list(fixed.values()))]
         for values in worth:
             values[wanted_later] -= RESERVED
+        worth[0][scorer.is_line] -= COLD_OPEN
         candidates: list[np.ndarray] = []
         for number, place in enumerate(places):
             after = max((moment for slot, moment in fixed.items() if slot < number), default=-1)
             before = min((moment for slot, moment in fixed.items() if slot > number), default=len(free))
             near = np.flatnonzero(free & (np.abs(scorer.position - place) <= self._reach(slots)))
             near = near[(near > after) & (near < before)]
-            if number == 0 and len(slots) > 2:  # a trailer opens on a picture, before anyone speaks
-                near = near[~scorer.is_line[near]]
             if number in fixed:
                 candidates.append(np.array([fixed[number]]))
             else:
@@ -66,7 +69,7 @@ class Walker:
         def gain(number: int, before: np.ndarray, after: np.ndarray) -> np.ndarray:
             step = scorer.step(before, after, len(slots)) + worth[number][after]
             if number in fixed:
-                return step
+                return step + CHOSEN
             # A line's sound may overhang its picture, so a wordless clip keeps two lines apart.
             speaking = (before != EMPTY)[:, None] & scorer.is_line[before, None] & scorer.is_line[after]
             return np.where(speaking | (after <= before[:, None]), -np.inf, step)
@@ -83,13 +86,15 @@ class Walker:
             lambda a, b: scorer.clash(a, b) & ~np.isin(b, list(fixed.values())),
             scorer.is_line,
             max_lines,
+            EMPTY_SLOT if outline.budget else CHOSEN,
         )
         picks: list[Pick] = []
         for number, moment in enumerate(path):
             if moment != EMPTY:
                 before = picks[-1].moment if picks else EMPTY
-                scores = gain(number, np.array([before]), candidates[number])[0]
-                picks.append(self._pick(outline, slots[number], before, moment, candidates[number], scores))
+                scores = gain(number, np.array([before]), candidates[number])[0] - CHOSEN * (number in fixed)
+                pick = self._pick(outline, slots[number], before, moment, candidates[number], scores)
+                picks.append(replace(pick, chosen=number in fixed))
         return picks + self._montage(outline, known, [pick.moment for pick in picks])
 
     def offers(self, outline: Outline, opening: Sequence[int], count: int) -> list[Pick]:
@@ -134,7 +139,7 @@ class Walker:
 
     def _free(self, outline: Outline, known: Knowledge, taken: Sequence[int]) -> np.ndarray:
         scorer = self.scorer
-        free = ~scorer.clash(np.array(taken, int), np.arange(len(scorer.late))).any(axis=0)
+        free = scorer.clash(np.array(taken, int), np.arange(len(scorer.late))).sum(axis=0) == 0
         free[list(known.rejected)] = False
         return free & ~(scorer.is_line & (scorer.room > max(3.2, outline.seconds / 6)))
 
@@ -163,8 +168,11 @@ class Walker:
         self, outline: Outline, slot: Slot, before: int, moment: int, rivals: np.ndarray, scores: np.ndarray
     ) -> Pick:
         shot = self.scorer.shot
-        ranked = [n for n in np.argsort(-scores)[:5] if shot[rivals[n]] != shot[moment] and np.isfinite(scores[n])]
-        runners_up = tuple((int(shot[rivals[n]]), round(float(scores[n]), 2)) for n in ranked[:3])
+        best: dict[int, float] = {}  # a shot may be a rival twice, with a line and without
+        for n in np.argsort(-scores)[:10]:
+            if shot[rivals[n]] != shot[moment] and np.isfinite(scores[n]):
+                best.setdefault(int(shot[rivals[n]]), round(float(scores[n]), 2))
+        runners_up = tuple(best.items())[:3]
         return Pick(
             moment,
             slot,
