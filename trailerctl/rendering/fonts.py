@@ -1,4 +1,4 @@
-"""Choosing fonts that have a text's letters. FFmpeg brings none, and libass looks for missing letters only on the system."""
+"""Choosing fonts that have a text's letters. FFmpeg brings none, and libass falls back only on the system's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The trailer's frames, in order. No more than two clips are open at once, so memory does not grow with their number."""
+"""The trailer's frames, in order. At most two clips are open at once, so memory does not grow with their number."""
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -73,7 +73,7 @@ def _clip_frames(
     if proxy:
         wanted = np.flatnonzero((proxy.times >= clip.start - early) & (proxy.times < clip.end))
         source: Generator[Timed, None, None] = (
-            (proxy.times[n], av.VideoFrame.from_ndarray(proxy.album.picture(n), "bgr24")) for n in wanted
+            (proxy.times[n], av.VideoFrame.from_ndarray(proxy.album.picture(int(n)), "bgr24")) for n in wanted
         )
         convert = _upright(film, canvas.scaled)
     else:

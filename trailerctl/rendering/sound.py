@@ -4,13 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from trailerctl.cores import CORES
 from trailerctl.media.audio import MIX_RATE, read_music, read_sound
 from trailerctl.media.film import Film
 from trailerctl.planning.cut import Clip, Cut, Passage
-from trailerctl.rendering.loudness import SILENT, amplitude, loudness, master
+from trailerctl.rendering.loudness import SILENT, amplitude, held, loudness, master, per_sample, smoothed
 
 # LUFS before mastering. Only their differences matter.
 DIALOGUE, BED, OWN, EFFECTS = -18.0, -20.0, -20.5, -22.0
@@ -32,7 +31,7 @@ def mix_sound(film: Film, cut: Cut, duration: float) -> np.ndarray:
         for passage, sound in zip(cut.music, pool.map(lambda passage: _passage(film, passage), cut.music), strict=True):
             _add(mix, sound, passage.at)
         if cut.music:
-            mix *= _per_sample(_ducking(cut, len(mix)), len(mix))
+            mix *= per_sample(_ducking(cut, len(mix)), STEP, len(mix))
         for clip, sound in zip(
             cut.clips, pool.map(lambda clip, fade: _clip(film, clip, fade), cut.clips, fade_outs), strict=True
         ):
@@ -56,10 +55,6 @@ def _faded(sound: np.ndarray, fade_in: float, fade_out: float) -> np.ndarray:
 def _levelled(sound: np.ndarray, target: float, boost: float) -> np.ndarray:
     measured = loudness(sound)
     return sound * amplitude(min(target - measured, boost)) if measured > SILENT else sound
-
-
-def _per_sample(curve: np.ndarray, samples: int) -> np.ndarray:
-    return np.interp(np.arange(samples), (np.arange(len(curve)) + 0.5) * STEP, curve).astype(np.float32)[:, None]
 
 
 def _passage(film: Film, passage: Passage) -> np.ndarray:
@@ -120,7 +115,7 @@ def _loud_effects(sound: np.ndarray) -> np.ndarray:
     if not steps:
         return np.zeros_like(sound)
     power = (sound[: steps * STEP] ** 2).reshape(steps, -1).mean(axis=1)
-    level = 10 * np.log10(np.maximum(uniform_filter1d(power, 4), 1e-10))
+    level = 10 * np.log10(np.maximum(smoothed(power, 2), 1e-10))
     passes = np.interp(level - np.percentile(level, 35), STANDS_OUT, (0, 1)) * (level > FAINT_EFFECT)
-    held = maximum_filter1d(passes, 25, origin=9)  # opens 30 ms before a hit, and stays for its decay
-    return sound * _per_sample(uniform_filter1d(held, 7), len(sound))
+    gate = held(passes, 21, 3)  # opens 30 ms before a hit, and stays for its decay
+    return sound * per_sample(smoothed(gate, 3), STEP, len(sound))

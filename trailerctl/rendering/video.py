@@ -17,10 +17,12 @@ from trailerctl.progress import step
 from trailerctl.rendering.canvas import Canvas, canvas_for
 from trailerctl.rendering.lettering import lettering_filter, write_captions
 from trailerctl.rendering.picture import trailer_frames
+from trailerctl.rendering.sound import mix_sound
 from trailerctl.rendering.tag import tag_for
 
 X264 = {"draft": ("superfast", 26), "standard": ("veryfast", 21), "high": ("slow", 17), "preview": ("ultrafast", 27)}
 BT709 = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709"}
+PREVIEW_SOUND = {"b:a": "160k", "aac_tns": 0, "aac_is": 0, "aac_ms": 0}  # half the time to encode
 QUEUED_BYTES = 100_000_000  # of frames waiting for the encoder, which keep it busy while the next clip is sought
 
 
@@ -50,7 +52,7 @@ def write_trailer(film: Film, cut: Cut, output: Path, preview: bool) -> None:
 
 def _encode_picture(film: Film, cut: Cut, canvas: Canvas, path: Path, preview: bool) -> None:
     raw = {"f": "rawvideo", "pix_fmt": "yuv420p", "s": "{}x{}".format(*canvas.size), "framerate": str(canvas.rate)}
-    filters = [
+    filters: list[ffmpeg.Filter] = [
         ("setparams", BT709 | {"range": "tv"}),
         ("setsar", {"r": 1}),
         *lettering_filter(cut, canvas, path.parent),
@@ -74,9 +76,7 @@ def _encode_picture(film: Film, cut: Cut, canvas: Canvas, path: Path, preview: b
 
 
 def _encode_sound(film: Film, cut: Cut, duration: float, path: Path, preview: bool) -> None:
-    from trailerctl.rendering.sound import mix_sound  # SciPy loads here, while the picture is already encoding
-
     source = Input("pipe:", {"f": "f32le", "ar": MIX_RATE, "ch_layout": "stereo"})
     # Noise substitution redraws a band with new peaks, which could pass the limiter's ceiling.
-    settings = {"acodec": "aac", "b:a": "128k" if preview else "256k", "aac_coder": "fast", "aac_pns": 0}
+    settings = {"acodec": "aac", "b:a": "256k", "aac_coder": "fast", "aac_pns": 0} | (PREVIEW_SOUND if preview else {})
     ffmpeg.run([source], f"file:{path}", settings, mix_sound(film, cut, duration).tobytes())
