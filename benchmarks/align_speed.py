@@ -1,8 +1,8 @@
 """Time `trailerctl align`, start-up included and with an empty cache, on real pairs and on a season.
 
-    python benchmarks/align_speed.py DATA
+    python benchmarks/align_speed.py DATA NOVELS
 
-The season's book is the first 300,000 words of the novels in DATA/novels, which is 1,000 pages. Its subtitles are
+The season's book is the first 300,000 words of the text files in NOVELS, which is 1,000 pages. Its subtitles are
 ten hours of the book's quoted sentences, in order, with a third of their words left out.
 """
 
@@ -58,14 +58,14 @@ def write_season(novels: Path, folder: Path) -> list[Path]:
     return files
 
 
-def main(data: Path) -> None:
+def main(data: Path, novels: Path) -> None:
     for subtitles in sorted((data / "screenplay-subtitle-pairs").glob("*.srt")):
         measure(subtitles.stem, subtitles, "--screenplay", subtitles.with_suffix(".txt"), "--no-embeddings")
     measure(f"{subtitles.stem} with embeddings", subtitles, "--screenplay", subtitles.with_suffix(".txt"))
     with tempfile.TemporaryDirectory() as folder:
-        files = write_season(data / "novels", Path(folder))
+        files = write_season(novels, Path(folder))
         measure("season", *files, "--book", Path(folder) / "book.txt")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,4 +1,4 @@
-"""A stand-in for a feature film: Forrest Gump's shot times and dialogue, with a generated picture and a synthetic voice.
+"""A stand-in for a feature film: Forrest Gump's shot times and dialogue, with a generated picture and voice.
 
 python -m benchmarks.feature DATA FOLDER
 """

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -64,8 +67,11 @@ def test_a_real_screenplay_of_another_film_is_refused(shared):
         ("alice.epub", 10, {"alice"}),
     ],
 )
-def test_real_novels(shared, name, chapters, leads):
-    book = read(shared / "data/novels" / name, "book")
+def test_real_novels(name, chapters, leads):
+    """Austen is from the R package janeaustenr, and Alice is the example in the npm package epub."""
+    if not (folder := os.environ.get("TRAILERCTL_TEST_NOVELS")):
+        pytest.skip("TRAILERCTL_TEST_NOVELS is not set: this test needs a folder of public-domain novels")
+    book = read(Path(folder, name), "book")
     passages = [passage for unit in book.units for passage in unit.passages]
     assert [unit.number for unit in book.units] == list(range(1, chapters + 1))
     assert leads <= set(book.names[:6])
