@@ -106,10 +106,12 @@ def show_turning_points(report: "Report", as_json: bool) -> None:
 
 
 def _table(rows: Mapping[str, Mapping[str, object]], corner: str) -> None:
-    from rich.table import Table
+    from rich.table import Column, Table
 
     columns = list(next(iter(rows.values())))
-    table = Table(corner, *(column.replace("_", " ") for column in columns), box=None)
+    table = Table(
+        Column(corner, min_width=12), *(column.replace("_", " ") for column in columns), box=None, padding=(0, 1, 0, 0)
+    )
     for name, row in rows.items():
         cells = (f"{row[column]:.3g}" if isinstance(row[column], float) else str(row[column]) for column in columns)
         table.add_row(name.replace("_", " "), *cells)
