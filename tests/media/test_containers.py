@@ -158,3 +158,8 @@ def test_what_is_no_film_is_refused_by_name(master, tmp_path, write, cause):
     with pytest.raises(TrailerError, match=f"film.mkv: .*{cause}"):
         trailerctl.make(film)
     assert set(tmp_path.iterdir()) == before
+
+
+def test_a_name_that_is_not_utf8_names_the_cause(master, tmp_path):
+    with pytest.raises(TrailerError, match="not valid UTF-8; rename"):
+        trailerctl.make(shutil.copy(master, tmp_path / "caf\udce9.mkv"))
