@@ -1,7 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 
-.PHONY: install demo test test-slow lint lock
+.PHONY: install demo test test-slow lint docs lock
 
 install: .venv/installed
 
@@ -27,6 +27,10 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python docs/write_cli.py | diff docs/cli.md -
+
+docs: install
+	$(BIN)/python docs/write_cli.py > docs/cli.md
 
 # Resolves pyproject.toml afresh. The build tag is dropped so that the lock holds on any platform.
 lock:

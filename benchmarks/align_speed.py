@@ -1,21 +1,19 @@
 """Time `trailerctl align`, start-up included and with an empty cache, on real pairs and on a season.
 
-    python benchmarks/align_speed.py DATA NOVELS
+    python -m benchmarks.align_speed DATA NOVELS
 
 The season's book is the first 300,000 words of the text files in NOVELS, which is 1,000 pages. Its subtitles are
 ten hours of the book's quoted sentences, in order, with a third of their words left out.
 """
 
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pysubs2
 
+from benchmarks.timing import timed_trailerctl
 from trailerctl.align.text import read
 from trailerctl.align.words import sentences
 
@@ -25,14 +23,8 @@ EPISODES, CUES, SECONDS = 10, 900, 3600  # each episode as talkative as a drama 
 
 def measure(label: str, *arguments: object) -> None:
     with tempfile.TemporaryDirectory() as cache:
-        began = time.perf_counter()
-        command = [sys.executable, "-m", "trailerctl", "align", "--json", *map(str, arguments)]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"TRAILERCTL_CACHE_DIR": cache})
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - began
-    if status:
-        sys.exit(f"{label}: failed")
-    print(f"{label}: {wall:.1f} s wall, {usage.ru_utime + usage.ru_stime:.1f} s CPU, {usage.ru_maxrss / 1000:.0f} MB")
+        run = timed_trailerctl("align", "--json", *arguments, cache=Path(cache))
+    print(f"{label}: {run.seconds:.1f} s, {run.gigabytes:.2f} GB")
 
 
 def write_season(novels: Path, folder: Path) -> list[Path]:

@@ -13,12 +13,12 @@ import shutil
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from benchmarks import generated
+from benchmarks.timing import resident
 from trailerctl.cores import CORES
 
 SUBTITLES = "1\n00:00:04,000 --> 00:00:05,500\nThe last ferry sails at midnight.\n"
@@ -53,9 +53,7 @@ def peaks_by_film(process: psutil.Popen, films: list[Path]) -> list[float]:
     """The most megabytes that the batch and all its children held while each film was being made."""
     peaks = [0.0]
     while process.poll() is None:
-        with suppress(psutil.Error):
-            held = sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
-            peaks[-1] = max(peaks[-1], held / 1e6)
+        peaks[-1] = max(peaks[-1], resident(process) / 1e6)
         if len(peaks) < len(films) and any(films[len(peaks) - 1].parent.glob("*-trailer.mp4")):
             peaks.append(0.0)
         time.sleep(SAMPLE_EVERY)

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import generated
 from tests import samples
 
 
@@ -26,7 +25,4 @@ def private_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def film(tmp_path_factory):
     """A generated film of about 75 s with a title, credits, music and a subtitle sidecar. Do not write beside it."""
-    path = tmp_path_factory.mktemp("film") / "Generated.Film.2020.1080p.mkv"
-    generated.write(path, samples.SCRIPT, generated.tune(), acodec="flac")
-    path.with_suffix(".en.srt").write_text(samples.subrip(samples.LINES))
-    return path
+    return samples.write_film(tmp_path_factory.mktemp("film") / "Generated.Film.2020.1080p.mkv")

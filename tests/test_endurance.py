@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -15,11 +14,11 @@ import pytest
 
 import trailerctl
 from benchmarks import generated
+from benchmarks.timing import timed_trailerctl
 from tests.media.tools import ffmpeg, frames_of
 from trailerctl.planning.cut import Clip, Cut
 
 pytestmark = pytest.mark.slow
-GIGABYTE = 1e9
 
 
 def start(*arguments, cache):
@@ -32,18 +31,6 @@ def finish(process):
     output, errors = process.communicate()
     assert process.returncode == 0, errors
     return json.loads(output), errors
-
-
-def watched(process):
-    """The result, with the peak memory and the CPU seconds of the whole process tree."""
-    before, peak = os.times(), 0
-    with ThreadPoolExecutor(1) as pool:
-        result = pool.submit(finish, process)
-        while not result.done():
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-            time.sleep(0.1)
-    return result.result()[0], peak, os.times().children_user - before.children_user
 
 
 def test_runs_killed_at_random_lose_nothing(film, tmp_path):
@@ -117,9 +104,9 @@ def test_4k_hdr_renders_in_under_3_gb(tmp_path):
         tmp_path / "film.mkv", *source, "-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=none"
     )
     trailerctl.save_cut(Cut(film=str(film), clips=(Clip(start=0, end=1, crossfade=0.4),) * 6), tmp_path / "cut.json")
-    document, peak, _ = watched(start("render", tmp_path / "cut.json", cache=tmp_path))
-    print(f"4K HDR: {peak / GIGABYTE:.2f} GB")
-    assert peak < 3 * GIGABYTE and frames_of(document["output"])[0].shape == (1080, 1920, 3)
+    run = timed_trailerctl("render", tmp_path / "cut.json", cache=tmp_path)
+    print(f"4K HDR: {run.gigabytes:.2f} GB")
+    assert 0 < run.gigabytes < 3 and frames_of(tmp_path / "film-trailer.mp4")[0].shape == (1080, 1920, 3)
 
 
 def test_twelve_hours_and_20000_shots_take_under_3_gb(tmp_path):
@@ -128,8 +115,8 @@ def test_twelve_hours_and_20000_shots_take_under_3_gb(tmp_path):
     hour = generated.write(tmp_path / "hour.mkv", script, generated.tune(), acodec="flac", ar=8000, keyint_min=4)
     twelve = ffmpeg(tmp_path / "twelve.mkv", "-stream_loop", 11, "-i", hour, "-c", "copy")
     for film, hours in ((hour, 1), (twelve, 12)):
-        document, peak, seconds = watched(start("make", film, cache=tmp_path))
+        run = timed_trailerctl("make", film, "--json", cache=tmp_path)
         shots = finish(start("analyze", film, cache=tmp_path))[0]["shots"]
-        print(f"{hours} h, {shots} shots: {seconds:.0f} s of CPU, {peak / GIGABYTE:.2f} GB")
-        assert shots > 1600 * hours and peak < 3 * GIGABYTE
-        assert document["duration"] == pytest.approx(120, abs=1)
+        print(f"{hours} h, {shots} shots: {run.seconds:.0f} s, {run.gigabytes:.2f} GB")
+        assert shots > 1600 * hours and 0 < run.gigabytes < 3
+        assert json.loads(run.output)["duration"] == pytest.approx(120, abs=1)

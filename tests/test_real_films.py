@@ -40,10 +40,10 @@ def test_a_trailer_has_its_budget_and_the_films_frames(shared, tmp_path, name, b
 
 @pytest.mark.slow
 def test_whisper_hears_the_lines_and_invents_none(shared, tmp_path):
-    (tmp_path / "bare.mp4").symlink_to(shared / "films/agent-327/agent-327.mp4")
-    heard, subtitled = (
-        trailerctl.analyze(film).cues for film in (tmp_path / "bare.mp4", (tmp_path / "bare.mp4").resolve())
-    )
+    """The film's only subtitles are bitmaps, as on Blu-ray."""
+    film, bitmaps = shared / "films/agent-327/agent-327.mp4", shared / "films/containers/pgs-subtitles.mkv"
+    rip = ffmpeg(tmp_path / "rip.mkv", "-i", film, "-i", bitmaps, "-map", 0, "-map", "1:s", "-c", "copy")
+    heard, subtitled = trailerctl.analyze(rip).cues, trailerctl.analyze(film).cues
     assert "lovely place" in " ".join(cue.text for cue in heard).lower()
     assert all(any(cue.start < true.end and true.start < cue.end for true in subtitled) for cue in heard)
     assert trailerctl.analyze(shared / "films/big-buck-bunny/big-buck-bunny.mp4").cues == ()

@@ -1,5 +1,6 @@
 """Reading users' text files, and writing files that appear only when complete."""
 
+import json
 import os
 import secrets
 from collections.abc import Iterator
@@ -16,15 +17,35 @@ ENCODINGS += ["cp949", "cp874", *(f"cp{page}" for page in range(1250, 1257))]
 
 def read_text(path: Path) -> str:
     """The text of a file in whatever encoding it was saved, with plain line ends."""
-    if path.stat().st_size > MAX_TEXT_BYTES:
-        raise TrailerError(f"{path}: larger than the limit of {MAX_TEXT_BYTES // 1_000_000} MB for text")
     import chardet
 
-    data = path.read_bytes()
+    data = _text_bytes(path)
     encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise TrailerError(f"{path}: not a text file")
-    return data.decode(encoding, errors="replace").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _plain(data.decode(encoding, errors="replace"))
+
+
+def read_unicode(path: Path) -> str:
+    """The same for TOML and JSON. A code page is refused: these files have too few words to tell which one it is."""
+    data = _text_bytes(path)
+    try:
+        return _plain(data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise TrailerError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
+
+
+def _text_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(MAX_TEXT_BYTES + 1)
+    if len(data) > MAX_TEXT_BYTES:
+        raise TrailerError(f"{path}: larger than the limit of {MAX_TEXT_BYTES // 1_000_000} MB for text")
+    return data
+
+
+def _plain(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

@@ -82,7 +82,7 @@ class Options:
     weight: Mapping[str, float] = _option(
         {},
         PLAN,
-        "The weight of a further criterion: picture, people, quote, premise or coverage. Repeatable.",
+        "The weight of a further criterion: picture, people, trailer, quote, premise or coverage. Repeatable.",
         "NAME=VALUE",
     )
     style: Literal["trailer", "paper"] = _option(

@@ -14,8 +14,8 @@ from typing import Any, Literal, get_origin
 import msgspec
 
 from trailerctl.errors import UsageError
+from trailerctl.files import read_unicode
 from trailerctl.options import ABOUT, Options, flag_of, unknown
-from trailerctl.unicode import read_unicode
 
 _TYPES = {item.name: item.type for item in fields(Options)}
 _NAMES = {flag_of(name): name for name in ABOUT}

@@ -7,7 +7,7 @@ import pytest
 from trailerctl.align import uses
 from trailerctl.align.aligner import align
 from trailerctl.align.belonging import verdict
-from trailerctl.align.dtw import match_dialogue, warp
+from trailerctl.align.dtw import match_lines, warp
 from trailerctl.align.ordered import align_synopsis
 from trailerctl.align.path import ALPHA, NEXT, Graph, detours, global_prior, local_prior, shortest_path
 from trailerctl.align.scenes import Episode, FilmScene, film_scenes, from_cues
@@ -65,7 +65,8 @@ def test_identities_come_from_spoken_and_labelled_names():
 
 
 def test_dtw_passes_over_cut_scenes_and_added_ones(story):
-    matches = match_dialogue(story.scenes(range(5)), story.cues([0, 1, 9, 3, 4]))
+    dialogue = [[line.text for line in scene.dialogue] for scene in story.scenes(range(5))]
+    matches = match_lines(dialogue, story.cues([0, 1, 9, 3, 4]))
     assert [(match.cue // 6, match.scene) for match in matches] == [(n, n) for n in (0, 1, 3, 4) for _ in range(6)]
 
 

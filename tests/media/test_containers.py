@@ -1,7 +1,11 @@
 """Each container and codec gives a trailer whose frames are the film's."""
 
+import os
+import re
 import shutil
+import subprocess
 from pathlib import Path
+from string import ascii_uppercase
 
 import av
 import numpy as np
@@ -9,6 +13,7 @@ import pytest
 
 import trailerctl
 from benchmarks import generated
+from tests.commands import PROGRAM, run
 from tests.media.tools import assert_frames_are_the_films, encode, ffmpeg, frames_of, number_of, numbered, rendered
 from trailerctl import Options, TrailerError
 
@@ -51,7 +56,8 @@ def test_a_trailer_from(master, tmp_path, name):
             next(container.decode(video=0)).best_effort_timestamp * container.streams.video[0].time_base
             - (container.start_time or 0) / 1e6
         )
-    assert_frames_are_the_films(trailer.cut, trailer.output, slack=round(late * 24 + 0.3))
+    for output in (trailer.output, trailerctl.render(trailer.cut, tmp_path / "preview.mp4", preview=True)):
+        assert_frames_are_the_films(trailer.cut, output, slack=round(late * 24 + 0.3))
     frames = [number_of(frame) for frame in frames_of(trailer.output)]
     for clip in trailer.cut.clips:
         middle = round((clip.at + clip.length / 2) * 24)
@@ -59,9 +65,15 @@ def test_a_trailer_from(master, tmp_path, name):
         assert not any(clip.start < cut + late < clip.end for cut in SCRIPT.cuts)
 
 
-def test_a_preview_shows_the_same_frames(master, tmp_path):
-    trailer = trailerctl.make(master, SHORT, tmp_path / "preview.mp4", preview=True)
-    assert_frames_are_the_films(trailer.cut, trailer.output)
+@pytest.mark.slow
+def test_a_batch_takes_every_kind(master, tmp_path):
+    films = [
+        ffmpeg(tmp_path / f"Film {letter}{Path(name).suffix}", "-i", master, *arguments.split())
+        for letter, (name, arguments) in zip(ascii_uppercase, KINDS.items(), strict=False)
+    ]
+    run("batch", tmp_path, "--duration", 6, "--no-title", "--transcribe", "off")
+    for film in films:
+        assert_frames_are_the_films(trailerctl.plan(film, SHORT), film.with_name(f"{film.stem}-trailer.mp4"), slack=2)
 
 
 def test_cover_art_and_attachments_are_ignored(master, tmp_path):
@@ -163,3 +175,30 @@ def test_what_is_no_film_is_refused_by_name(master, tmp_path, write, cause):
 def test_a_name_that_is_not_utf8_names_the_cause(master, tmp_path):
     with pytest.raises(TrailerError, match="not valid UTF-8; rename"):
         trailerctl.make(shutil.copy(master, tmp_path / "caf\udce9.mkv"))
+
+
+@pytest.mark.skipif(not shutil.which("setpriv"), reason="needs Linux, to bind a superuser by permissions")
+def test_a_film_without_permission_is_one_line(master, tmp_path):
+    film = Path(shutil.copy(master, tmp_path))
+    film.chmod(0)
+    bound = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    done = subprocess.run([*bound, *PROGRAM, "make", film], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, f"error: {film}: Permission denied\n")
+    assert list(tmp_path.iterdir()) == [film]
+
+
+@pytest.mark.parametrize("base_layer", [False, True])
+def test_dolby_vision_needs_a_base_layer(master, tmp_path, base_layer):
+    """Each picture is followed by a Dolby Vision unit that holds no metadata."""
+    hdr10 = "setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc"
+    tags = hdr10 if base_layer else "setparams=color_trc=unknown"
+    stream = ffmpeg(tmp_path / "film.hevc", "-i", master, "-t", 1, "-vf", tags, *f"{X265}:bframes=0".split())
+    unit = bytes.fromhex("000001 7c01 19 04 11111111 80")
+    picture = rb"\x00\x00\x01[\x00-\x2b].*?(?=\x00?\x00\x00\x01|\Z)"
+    stream.write_bytes(re.sub(picture, lambda found: found[0] + unit, stream.read_bytes(), flags=re.DOTALL))
+    film = ffmpeg(tmp_path / "film.mp4", "-r", 24, "-i", stream, "-c", "copy")
+    if base_layer:
+        assert number_of(frames_of(rendered(film, (0.5, 0.9)))[0]) == 12
+    else:
+        with pytest.raises(TrailerError, match="Dolby Vision profile 5"):
+            trailerctl.make(film)

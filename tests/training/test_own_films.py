@@ -64,6 +64,12 @@ def test_the_supervised_variant_learns_what_real_trailers_take(tmp_path):
     )
     assert report["systems"]["supervised"]["one"] == 50  # the trailer has five shots, and the budget is ten
     assert report["systems"]["random"]["one"] < 25
+    planned = ["plan", tmp_path / rows[-1]["film"], "--weights", tmp_path / "weights", "--spoilers", "all"]
+    favoured, shunned = (
+        np.mean([clip["terms"]["trailer"] for clip in run(*planned, "--weight", f"trailer={weight}")["clips"]])
+        for weight in (100, -100)
+    )
+    assert favoured > shunned
 
 
 @pytest.mark.slow
@@ -112,6 +118,13 @@ def test_a_manifest_s_paths_are_relative_to_it(tmp_path):
     (read,) = read_manifest(manifest(tmp_path, [{"film": "films/a.mkv", "turning_points": [1, 2, [3, 4], 5, 6]}]))
     assert read.film == film
     assert read.turning_points[1:3] == ((2, 2), (3, 4))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_manifest_as_windows_saves_it(tmp_path, encoding):
+    film = toy_data.write(tmp_path / "Amélie.mkv", "")
+    (tmp_path / "films.json").write_text('\n[{"film": "Amélie.mkv"}]\n', encoding, newline="\r\n")
+    assert read_manifest(tmp_path / "films.json")[0].film == film
 
 
 @pytest.mark.parametrize(

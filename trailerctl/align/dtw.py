@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trailerctl.align.script import Scene
 from trailerctl.align.words import sentences, tfidf, words_and_pairs
 from trailerctl.errors import TrailerError
 from trailerctl.media.subtitles import Cue
@@ -48,13 +47,8 @@ def warp(similarity: Iterable[np.ndarray], shape: tuple[int, int]) -> np.ndarray
     return np.array(path[::-1])
 
 
-def match_dialogue(scenes: Sequence[Scene], cues: Sequence[Cue]) -> list[Match]:
-    """GraphTrailer §4: the cues that DTW pairs with a line of the screenplay, in order on both sides."""
-    return match_lines([[line.text for line in scene.dialogue] for scene in scenes], cues)
-
-
 def match_lines(dialogue: Sequence[Sequence[str]], cues: Sequence[Cue]) -> list[Match]:
-    """`match_dialogue` for speeches that are grouped into scenes in any way."""
+    """GraphTrailer §4: the cues that DTW pairs with one of each scene's speeches, in order on both sides."""
     lines = [(scene, part) for scene, said in enumerate(dialogue) for speech in said for part in sentences(speech)]
     if not lines or not cues:
         return []

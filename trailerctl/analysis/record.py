@@ -28,8 +28,9 @@ class Shots:
     quality: np.ndarray  # 0 (blank) to 1: sharp and well lit
     people: np.ndarray  # 0 to 1: shows someone who recurs
     intensity: np.ndarray  # 0 to 1, as a rank within the film
-    sentiment: np.ndarray  # -1 (negative) to 1
+    sentiment: np.ndarray  # -1 (negative) to 1, where 0 is the film's usual
     turning_points: np.ndarray  # (M, 5) probabilities
+    trailer: np.ndarray | None = None  # the probability of being in one, from weights that learned from real trailers
 
     def __len__(self) -> int:
         return len(self.start)

@@ -32,7 +32,8 @@ STYLES = {"made": "green", "planned": "green", "waiting": "", "skipped": "dim", 
 def batch(
     options: Options,
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="PATH...", help="Films and folders, or - for a list on stdin.")
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="Films and folders, or - for a list on stdin.", readable=False),
     ] = None,
     output_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write here, in a mirror of the tree, not beside the films.")

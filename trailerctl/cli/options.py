@@ -12,7 +12,8 @@ import typer
 from trailerctl.options import ABOUT, Options, flag_of
 
 Command = Callable[..., None]
-FilmArgument = Annotated[Path, typer.Argument(help="The film.", metavar="FILM", show_default=False)]
+# With `readable`, Typer would call a film without permission wrong usage.
+FilmArgument = Annotated[Path, typer.Argument(help="The film.", metavar="FILM", readable=False)]
 ForceFlag = Annotated[bool, typer.Option("--force", help="Replace an existing output. The film is never replaced.")]
 PreviewFlag = Annotated[bool, typer.Option("--preview", help="A small, quick render of the same cut.")]
 ReportFlag = Annotated[bool, typer.Option("--report", help="Also write an HTML storyboard, named like the output.")]

@@ -113,6 +113,7 @@ def describe(
     screenplay: Path | None,
     book: Path | None,
     synopsis: Path | None,
+    device: str = "auto",
 ) -> list[str | None]:
     """The passage that best describes each span, from the most detailed of the texts that has one."""
     found: list[str | None] = [None] * len(spans)
@@ -121,12 +122,12 @@ def describe(
         if source and not analysis.cues:
             log.warning("%s cannot describe the clips, because the film has no dialogue to align it by", source)
         elif source:
-            aligned = _with_film(analysis, source, _read_cached(analysis, source, kind))
+            aligned = _with_film(analysis, source, _read_cached(analysis, source, kind), device)
             found = [known or aligned.description(0, span) for known, span in zip(found, spans, strict=True)]
     return found
 
 
-def through_chapter(analysis: Analysis, book: Path, chapter: int) -> list[tuple[float, float]]:
+def through_chapter(analysis: Analysis, book: Path, chapter: int, device: str = "auto") -> list[tuple[float, float]]:
     """The spans of film that are confidently aligned to a chapter, counted from 1, or to an earlier one."""
     text = _read_cached(analysis, book, "book")
     numbers = [unit.number for unit in text.units if unit.number is not None]
@@ -135,7 +136,7 @@ def through_chapter(analysis: Analysis, book: Path, chapter: int) -> list[tuple[
     if not 1 <= chapter <= numbers[-1]:
         raise UsageError(f"--through-chapter {chapter}: {book} has chapters 1 to {numbers[-1]}")
     last = max(at for at, number in enumerate(numbers) if number <= chapter)
-    aligned = _with_film(analysis, book, text)
+    aligned = _with_film(analysis, book, text, device)
     spans = uses.confidently_through(aligned.alignment, last, aligned.episodes)
     if not spans:
         raise TrailerError(f"{book}: no scene of the film is confidently from chapter {chapter} or earlier")
@@ -176,9 +177,9 @@ def _read_cached(analysis: Analysis, source: Path, kind: Kind) -> Text:
     return cached(analysis.film.fingerprint, "text", key, Text, lambda: read(source, kind))
 
 
-def _with_film(analysis: Analysis, source: Path, text: Text) -> Aligned:
+def _with_film(analysis: Analysis, source: Path, text: Text, device: str) -> Aligned:
     files, episodes = (Path(analysis.film.path),), (_episode(analysis),)
-    alignment = _aligned(source, text, files, episodes, "path", "auto", analysis.film.fingerprint)
+    alignment = _aligned(source, text, files, episodes, "path", device, analysis.film.fingerprint)
     return Aligned(source, text, files, episodes, alignment)
 
 

@@ -7,11 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trailerctl.errors import TrailerError
-from trailerctl.files import atomic
+from trailerctl.files import atomic, read_unicode
 from trailerctl.media.film import Film
 from trailerctl.pipeline.outputs import check_output
 from trailerctl.planning.cut import Cut, checked, parse_cut
-from trailerctl.unicode import read_unicode
 
 AnyPath = str | PathLike[str]
 OVERRUN = 1.0  # seconds by which a container's stated duration may fall short of its last frame

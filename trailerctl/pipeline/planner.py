@@ -48,7 +48,7 @@ def proposals(
     if options.book and options.through_chapter:
         from trailerctl.pipeline.alignment import through_chapter
 
-        allowed = through_chapter(analysis, options.book, options.through_chapter)
+        allowed = through_chapter(analysis, options.book, options.through_chapter, options.device)
     cuts: list[Cut] = []
     for number in range(count):
         these = changed(options, seed=options.seed + number)
@@ -120,7 +120,12 @@ def _finished(cut: Cut, analysis: Analysis, options: Options) -> Cut:
 
         spans = [(clip.start, clip.end) for clip in clips]
         passages = describe(
-            analysis, spans, screenplay=options.screenplay, book=options.book, synopsis=options.synopsis
+            analysis,
+            spans,
+            screenplay=options.screenplay,
+            book=options.book,
+            synopsis=options.synopsis,
+            device=options.device,
         )
         clips = tuple(
             replace(clip, description=text) if text else clip for clip, text in zip(clips, passages, strict=True)

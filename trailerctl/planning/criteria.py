@@ -28,6 +28,10 @@ def _people(analysis: Analysis, moment: Moment) -> float:
     return float(analysis.shots.people[moment.shot])
 
 
+def _trailer(analysis: Analysis, moment: Moment) -> float | None:
+    return None if analysis.shots.trailer is None else float(analysis.shots.trailer[moment.shot])
+
+
 def _quote(analysis: Analysis, moment: Moment) -> float | None:
     return None if moment.line is None else float(analysis.dialogue.quotability[moment.line])
 
@@ -40,6 +44,7 @@ def _premise(analysis: Analysis, moment: Moment) -> float | None:
 CRITERIA = (
     Criterion("picture", 10.0, _picture),
     Criterion("people", 5.0, _people),
+    Criterion("trailer", 10.0, _trailer),
     Criterion("quote", 10.0, _quote),
     Criterion("premise", 40.0, _premise),
 )

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from trailerctl.analysis.build import cached_scan
 from trailerctl.analysis.pictures import inside
 from trailerctl.analysis.proxies import find_proxy
 from trailerctl.analysis.record import Analysis
 from trailerctl.analysis.scan import Scan
+from trailerctl.analysis.stages import cached_scan
 from trailerctl.errors import TrailerError
 from trailerctl.media.convert import Converter, small_size
 from trailerctl.media.film import Span

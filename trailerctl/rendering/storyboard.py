@@ -20,6 +20,7 @@ TERM_NAMES = {
     "flow": ("Off the flow", False),
     "picture": ("Picture", True),
     "people": ("People", True),
+    "trailer": ("Like your trailers", True),
     "quote": ("Quotable", True),
     "premise": ("Premise", True),
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from trailerctl.errors import TrailerError
+from trailerctl.files import read_unicode
 from trailerctl.model.config import TURNING_POINTS
 
 
@@ -29,7 +30,7 @@ class OwnFilm:
 def read_manifest(path: Path) -> list[OwnFilm]:
     """Every file is checked now, so that a slip in the last entry does not cost the analysis of the others."""
     try:
-        rows = msgspec.json.decode(path.read_bytes(), type=list[_Row])
+        rows = msgspec.json.decode(read_unicode(path), type=list[_Row])
     except msgspec.MsgspecError as error:
         raise TrailerError(f"{path}: {error}") from error
     if not rows:

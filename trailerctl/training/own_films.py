@@ -7,16 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from trailerctl.align.screenplay import read_screenplay
-from trailerctl.analysis.build import build, cached_scan
-from trailerctl.analysis.cache import cached
-from trailerctl.analysis.listening import Heard, listen, sound_features
-from trailerctl.analysis.ranks import ranks
+from trailerctl.analysis.build import build
+from trailerctl.analysis.reading import film_view
 from trailerctl.analysis.record import Analysis
+from trailerctl.analysis.stages import cached_scan, cached_sound
 from trailerctl.analysis.texts import episode_of, scenes_of_shots, script_of
 from trailerctl.errors import TrailerError
 from trailerctl.model.config import Inputs
 from trailerctl.model.dialogue import score_dialogue
-from trailerctl.model.encoders import Embed, sound_vectors
+from trailerctl.model.encoders import Embed
 from trailerctl.model.runtime import pick_device
 from trailerctl.model.screenplay import scenes_of
 from trailerctl.model.store import Models
@@ -58,7 +57,7 @@ def train(films: Sequence[OwnFilm], start: Models, sound: str, recipe: Recipe, w
 def lesson_of(film: OwnFilm, models: Models, embed: Embed, sound: str, device: str) -> Lesson:
     options = Options(subtitles=film.subtitles, device=device)
     analysis = build(film.film, options)
-    view = film_view(analysis, options, sound)
+    view = view_of(analysis, options, sound)
     dialogue = score_dialogue(view.lines, embed(view.lines), models.sentiment, models.quotability)
     spans = np.column_stack([analysis.shots.start, analysis.shots.end])
 
@@ -80,22 +79,12 @@ def lesson_of(film: OwnFilm, models: Models, embed: Embed, sound: str, device: s
     return Lesson(key, lambda _random: shown, bounds, sentiment, points, scenes, trailer)
 
 
-def film_view(analysis: Analysis, options: Options, sound_encoder: str) -> FilmView:
+def view_of(analysis: Analysis, options: Options, sound: str) -> FilmView:
     """What analysis showed the network, from the stages that it cached."""
-    film, (first, last) = analysis.film, analysis.story
-    edges = np.r_[analysis.shots.start, analysis.shots.end[-1]]
-    middles = (edges[:-1] + edges[1:]) / 2
-    seen = cached_scan(film, options)
-    _, log_mel = sound_features(cached(film.fingerprint, "sound", film.audio, Heard, lambda: listen(film)), edges)
-    lines = analysis.dialogue.lines
-    return FilmView(
-        position=(middles - first) / (last - first),
-        lines=[line.text for line in lines],
-        line_shot=np.searchsorted(edges[1:-1], [(line.start + line.end) / 2 for line in lines]),
-        picture=analysis.shots.picture.astype(np.float32),
-        sound=sound_vectors(sound_encoder, film, edges, log_mel),
-        motion=ranks(seen.motion[np.searchsorted(seen.bounds, middles) - 1]),
-    )
+    film, shots = analysis.film, analysis.shots
+    edges, picture = np.r_[shots.start, shots.end[-1]], shots.picture.astype(np.float32)
+    seen, heard = cached_scan(film, options), cached_sound(film)
+    return film_view(film, seen, heard, edges, analysis.dialogue.lines, picture, sound)
 
 
 def _point_labels(film: OwnFilm, spans: np.ndarray, shot_scene: np.ndarray, scenes: int) -> np.ndarray:

@@ -12,15 +12,12 @@ from trailerctl.analysis.graph import build_graph
 from trailerctl.analysis.record import WHOLE_SHOT_FRAMES, Analysis, Graph
 from trailerctl.errors import TrailerError
 from trailerctl.model.selection import select_turning_points
-from trailerctl.model.story import read_story
-from trailerctl.model.weights import read_config
 from trailerctl.options import Options
 from trailerctl.planning.equation import TURNING_POINT_SHOTS
 from trailerctl.planning.paper import SHOTS, three_sections, traverse
 from trailerctl.progress import step
 from trailerctl.training.manifest import OwnFilm
 from trailerctl.training.matching import trailer_labels
-from trailerctl.training.own_films import film_view
 
 LAMBDA_VALUES = (0, 1, 5, 10, 15, 20, 25, 30)
 PROPOSALS = TURNING_POINT_SHOTS  # one from each shot of the first turning point
@@ -40,7 +37,6 @@ class Case:
     usable: np.ndarray  # (M,) whether it may be picked
     graph: Graph
     turning_points: list[list[int]]
-    supervised: np.ndarray | None  # (M,) from weights that were trained on trailers
 
 
 @dataclass(frozen=True)
@@ -82,17 +78,14 @@ def evaluate(films: Sequence[OwnFilm], weights: Path | None, device: str) -> Rep
 
 def case_of(film: OwnFilm, weights: Path | None, device: str) -> Case:
     options = Options(subtitles=film.subtitles, weights=weights, device=device)
-    analysis, config = build(film.film, options), read_config(weights)
+    analysis = build(film.film, options)
     shots = analysis.shots
     usable, graph = (shots.end - shots.start) * float(analysis.film.rate) >= WHOLE_SHOT_FRAMES, analysis.whole_graph
     if usable.sum() < 2 * SHOTS:  # a short or fast film has too few of the paper's long shots to choose among
         usable, graph = shots.quality > 0, analysis.graph
     ids = np.flatnonzero(usable)
     points = [ids[picks].tolist() for picks in select_turning_points(shots.turning_points[ids], PROPOSALS)]
-    supervised = None
-    if config.supervised:
-        supervised = read_story(film_view(analysis, options, config.encoders.sound), weights, device).trailer
-    return Case(analysis, trailer_labels(analysis, film.trailers, device), usable, graph, points, supervised)
+    return Case(analysis, trailer_labels(analysis, film.trailers, device), usable, graph, points)
 
 
 def accuracy(proposals: Proposals, labels: np.ndarray) -> tuple[float, float]:
@@ -124,7 +117,8 @@ def systems(case: Case, lambdas: Sequence[float]) -> dict[str, tuple[float, floa
         "walk_without_turning_points": accuracy(aimless, case.labels),
         "walk": accuracy(walks(case, case.graph, case.turning_points, lambdas), case.labels),
     }
-    return rows if case.supervised is None else rows | {"supervised": top(case.supervised[ids])}
+    supervised = case.analysis.shots.trailer
+    return rows if supervised is None else rows | {"supervised": top(supervised[ids])}
 
 
 def walks(case: Case, graph: Graph, points: list[list[int]], lambdas: Sequence[float]) -> Proposals:

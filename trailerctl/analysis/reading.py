@@ -1,0 +1,133 @@
+"""Running the encoders and the video network over a story's shots."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from trailerctl.analysis.bounds import Bounds
+from trailerctl.analysis.cache import cached
+from trailerctl.analysis.graph import build_graph, find_people, find_scenes
+from trailerctl.analysis.listening import Heard, sound_features
+from trailerctl.analysis.pictures import inside
+from trailerctl.analysis.premise import SMALL_TALK, TELLING, premise_scores
+from trailerctl.analysis.ranks import ranks
+from trailerctl.analysis.record import WHOLE_SHOT_FRAMES, Analysis, Dialogue, Line, Shots
+from trailerctl.analysis.scan import Scan
+from trailerctl.analysis.speech import find_lines
+from trailerctl.media.film import Film
+from trailerctl.media.subtitles import Cue
+from trailerctl.model.encoders import sound_vectors
+from trailerctl.model.picture import Sights, embed_pictures
+from trailerctl.model.story import FilmView, read_story
+from trailerctl.model.text import TEXT_SIZE, embed_text
+from trailerctl.model.weights import read_config
+from trailerctl.options import Options
+
+# Shares of a shot's intensity. Sentiment alone, as in the paper, says nothing of a film without dialogue.
+LOUDNESS, MOTION, CUTTING, FEELING = 0.35, 0.25, 0.2, 0.2
+
+
+def read_film(
+    film: Film, seen: Scan, bounds: Bounds, heard: Heard, cues: list[Cue], origin: str, by_ear: bool, options: Options
+) -> Analysis:
+    first, last = bounds.story
+    edges = np.r_[first, seen.bounds[(seen.bounds > first + 0.1) & (seen.bounds < last - 0.1)], last]
+    samples = _key_frames(seen, bounds, edges)
+    sights = cached(
+        film.fingerprint,
+        "sights",
+        options.scan,
+        Sights,
+        lambda: embed_pictures(
+            len(samples), lambda n: inside(seen.album.picture(samples[n]), seen.area), options.device
+        ),
+    )
+    lines, speech = find_lines(cues, heard.voice, by_ear)
+    lines = [line for line in lines if first <= line.start < last]
+    view = film_view(film, seen, heard, edges, lines, sights.whole, read_config(options.weights).encoders.sound)
+    reading = read_story(view, options.weights, options.device)
+    kinds = embed_text(TELLING + SMALL_TALK, options.device) if lines else np.zeros((0, TEXT_SIZE))
+
+    turning_points = reading.turning_points
+    if options.screenplay or options.synopsis:
+        from trailerctl.analysis.texts import with_texts
+
+        spans = np.column_stack([edges[:-1], edges[1:]])
+        turning_points = with_texts(
+            turning_points, spans, cues, options.screenplay, options.synopsis, options.weights, options.device
+        )
+
+    scene = find_scenes(sights.whole)
+    level, _ = sound_features(heard, edges)
+    valence = reading.sentiment[:, 2] - reading.sentiment[:, 0]
+    talk = _share_covered(speech, edges)
+    cutting = ranks(-np.convolve(np.pad(np.log(np.diff(edges)), 2, mode="edge"), np.ones(5), "valid"))
+    feeling = np.where(np.isin(np.arange(len(samples)), view.line_shot), ranks(-reading.sentiment[:, 1]), 0.5)
+    shots = Shots(
+        start=edges[:-1],
+        end=edges[1:],
+        scene=scene,
+        seen_at=seen.times[samples],
+        picture=sights.whole.astype(np.float16),
+        subject_x=sights.subject_x,
+        quality=bounds.quality[samples],
+        people=find_people(sights.subject, scene, talk),
+        intensity=ranks(LOUDNESS * ranks(level) + MOTION * view.motion + CUTTING * cutting + FEELING * feeling),
+        sentiment=(valence - np.median(valence)).clip(-1, 1),  # the network leans negative, even for a silent shot
+        turning_points=turning_points,
+        trailer=reading.trailer,
+    )
+    graph, whole_graph = (
+        build_graph(reading.source, reading.target, reading.degree, sights.whole, usable)
+        for usable in (shots.quality > 0, np.diff(edges) * float(film.rate) >= WHOLE_SHOT_FRAMES)
+    )
+    premise = premise_scores(view.lines, reading.line_vectors, kinds)
+    vectors = reading.line_vectors.astype(np.float16)
+    dialogue = Dialogue(origin, tuple(lines), speech, vectors, ranks(reading.quotability), premise)
+    duration = float(seen.bounds[-1])
+    return Analysis(
+        film,
+        duration,
+        bounds.story,
+        seen.area,
+        bounds.overlay,
+        shots,
+        graph,
+        whole_graph,
+        tuple(cues),
+        dialogue,
+        heard.track,
+        seen.damaged,
+    )
+
+
+def film_view(
+    film: Film, seen: Scan, heard: Heard, edges: np.ndarray, lines: Sequence[Line], picture: np.ndarray, sound: str
+) -> FilmView:
+    """What the network is shown of the shots between `edges`. `sound` names its encoder."""
+    middles = (edges[:-1] + edges[1:]) / 2
+    return FilmView(
+        position=(middles - edges[0]) / (edges[-1] - edges[0]),
+        lines=[line.text for line in lines],
+        line_shot=np.searchsorted(edges[1:-1], [(line.start + line.end) / 2 for line in lines]),
+        picture=picture,
+        sound=sound_vectors(sound, film, edges, sound_features(heard, edges)[1]),
+        motion=ranks(seen.motion[np.searchsorted(seen.bounds, middles) - 1]),
+    )
+
+
+def _key_frames(seen: Scan, bounds: Bounds, edges: np.ndarray) -> np.ndarray:
+    """For each shot, its best sample, or the nearest if it has none."""
+    firsts = np.searchsorted(seen.times, edges - 1e-3)
+    nearest = np.interp((edges[:-1] + edges[1:]) / 2, seen.times, np.arange(len(seen.times))).round().astype(int)
+    return np.array(
+        [
+            first + bounds.quality[first:stop].argmax() if stop > first else fallback
+            for first, stop, fallback in zip(firsts[:-1], firsts[1:], nearest, strict=True)
+        ]
+    )
+
+
+def _share_covered(spans: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    totals = np.repeat(np.r_[0, np.cumsum(np.diff(spans))], 2)[1:-1]
+    return np.diff(np.interp(edges, np.r_[-1, spans.ravel()], np.r_[0, totals])) / np.diff(edges)
