@@ -64,7 +64,8 @@ def reel_file(data: Path, folder: Path, reel: Reel) -> Path:
         inputs += ["-ss", start, "-to", end, "-i", data / "films" / name]
         chains.append(
             f"[{number}:v]fps=24,scale={reel.size}:force_original_aspect_ratio=increase:flags=bilinear,"
-            f"crop={reel.size},setsar=1[v{number}];[{number}:a]aresample=48000:ochl=stereo[a{number}];"
+            f"crop={reel.size},setsar=1,setparams=colorspace=bt709[v{number}];"
+            f"[{number}:a]aresample=48000:ochl=stereo[a{number}];"
         )
     joined = "".join(f"[v{n}][a{n}]" for n in range(len(FOOTAGE))) + f"concat=n={len(FOOTAGE)}:v=1:a=1"
     path, settings = folder / f"reel-{reel.name}.mov", [*reel.encoder.split(), "-c:a", "pcm_s16le"]

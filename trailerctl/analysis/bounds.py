@@ -1,7 +1,6 @@
 """Where the story starts and ends: after the logos and opening titles, and before the end credits."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -9,7 +8,7 @@ import numpy as np
 
 from trailerctl.analysis.pictures import inside, lettered, quality
 from trailerctl.analysis.scan import Scan
-from trailerctl.cores import CORES
+from trailerctl.cores import thread_pool
 from trailerctl.media.film import Film, Span
 from trailerctl.model.lettering import find_lettering
 
@@ -50,7 +49,7 @@ def find_bounds(film: Film, scan: Scan) -> Bounds:
         grey = scan.album.picture(number, grey=True)
         return quality(inside(grey, scan.area)), find_lettering(grey) if searched[number] else None
 
-    with ThreadPoolExecutor(CORES) as pool:
+    with thread_pool() as pool:
         scores, cells = zip(*pool.map(look, range(len(times))), strict=True)
     counts = np.sum([cells[number] for number in middle], axis=0)
     constant = counts >= min(len(middle), max(3, OVERLAY_SHARE * len(middle)))

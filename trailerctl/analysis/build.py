@@ -7,7 +7,7 @@ from trailerctl.analysis.cache import cached
 from trailerctl.analysis.listening import Heard
 from trailerctl.analysis.record import Analysis
 from trailerctl.analysis.speech import in_step
-from trailerctl.analysis.stages import cached_bounds, cached_scan, cached_sound
+from trailerctl.analysis.stages import cached_scan, cached_sound
 from trailerctl.analysis.transcript import transcribe_film
 from trailerctl.errors import TrailerError
 from trailerctl.media.film import Film, Span
@@ -30,19 +30,20 @@ def build(path: Path, options: Options) -> Analysis:
         hearing = pool.submit(cached_sound, film)
         finding = None if options.subtitles else pool.submit(find_dialogue, film, language)
         seen = cached_scan(film, options)
-        bounds = cached_bounds(film, seen, options)
+        from trailerctl.analysis.looking import look  # torch takes seconds to import: let a bad film fail first
+        from trailerctl.analysis.reading import read_film
+
+        looked = look(film, seen, options)
         heard = hearing.result()
         cues, origin = (
             finding.result() if finding else (given or [], options.subtitles.name if options.subtitles else "")
         )
     by_ear = not cues
     if by_ear:
-        cues, origin = _transcribed(film, heard, bounds.story, language, options)
+        cues, origin = _transcribed(film, heard, looked.bounds.story, language, options)
     else:
         cues, origin = in_step(cues, heard.voice), f"subtitles ({origin})"
-    from trailerctl.analysis.reading import read_film
-
-    return read_film(film, seen, bounds, heard, cues, origin, by_ear, options)
+    return read_film(film, looked, heard, cues, origin, by_ear, options)
 
 
 def _transcribed(

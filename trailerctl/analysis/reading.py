@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trailerctl.analysis.bounds import Bounds
-from trailerctl.analysis.cache import cached
 from trailerctl.analysis.graph import build_graph, find_people, find_scenes
 from trailerctl.analysis.listening import Heard, sound_features
-from trailerctl.analysis.pictures import inside
+from trailerctl.analysis.looking import Looked
 from trailerctl.analysis.premise import SMALL_TALK, TELLING, premise_scores
 from trailerctl.analysis.ranks import ranks
 from trailerctl.analysis.record import WHOLE_SHOT_FRAMES, Analysis, Dialogue, Line, Shots
@@ -17,7 +15,6 @@ from trailerctl.analysis.speech import find_lines
 from trailerctl.media.film import Film
 from trailerctl.media.subtitles import Cue
 from trailerctl.model.encoders import sound_vectors
-from trailerctl.model.picture import Sights, embed_pictures
 from trailerctl.model.story import FilmView, read_story
 from trailerctl.model.text import TEXT_SIZE, embed_text
 from trailerctl.model.weights import read_config
@@ -28,20 +25,11 @@ LOUDNESS, MOTION, CUTTING, FEELING = 0.35, 0.25, 0.2, 0.2
 
 
 def read_film(
-    film: Film, seen: Scan, bounds: Bounds, heard: Heard, cues: list[Cue], origin: str, by_ear: bool, options: Options
+    film: Film, looked: Looked, heard: Heard, cues: list[Cue], origin: str, by_ear: bool, options: Options
 ) -> Analysis:
+    seen, bounds = looked.scan, looked.bounds
     first, last = bounds.story
-    edges = np.r_[first, seen.bounds[(seen.bounds > first + 0.1) & (seen.bounds < last - 0.1)], last]
-    samples = _key_frames(seen, bounds, edges)
-    sights = cached(
-        film.fingerprint,
-        "sights",
-        options.scan,
-        Sights,
-        lambda: embed_pictures(
-            len(samples), lambda n: inside(seen.album.picture(samples[n]), seen.area), options.device
-        ),
-    )
+    edges, samples, sights = looked.edges, looked.samples, looked.sights
     lines, speech = find_lines(cues, heard.voice, by_ear)
     lines = [line for line in lines if first <= line.start < last]
     view = film_view(film, seen, heard, edges, lines, sights.whole, read_config(options.weights).encoders.sound)
@@ -113,18 +101,6 @@ def film_view(
         picture=picture,
         sound=sound_vectors(sound, film, edges, sound_features(heard, edges)[1]),
         motion=ranks(seen.motion[np.searchsorted(seen.bounds, middles) - 1]),
-    )
-
-
-def _key_frames(seen: Scan, bounds: Bounds, edges: np.ndarray) -> np.ndarray:
-    """For each shot, its best sample, or the nearest if it has none."""
-    firsts = np.searchsorted(seen.times, edges - 1e-3)
-    nearest = np.interp((edges[:-1] + edges[1:]) / 2, seen.times, np.arange(len(seen.times))).round().astype(int)
-    return np.array(
-        [
-            first + bounds.quality[first:stop].argmax() if stop > first else fallback
-            for first, stop, fallback in zip(firsts[:-1], firsts[1:], nearest, strict=True)
-        ]
     )
 
 

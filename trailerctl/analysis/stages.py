@@ -1,6 +1,5 @@
 """The slow passes over a film. Each is cached by itself, so a stopped run resumes and new subtitles cost no scan."""
 
-from trailerctl.analysis.bounds import Bounds, find_bounds
 from trailerctl.analysis.cache import cached
 from trailerctl.analysis.listening import Heard, listen
 from trailerctl.analysis.scan import Scan, scan
@@ -10,10 +9,6 @@ from trailerctl.options import Options
 
 def cached_scan(film: Film, options: Options) -> Scan:
     return cached(film.fingerprint, "scan", options.scan, Scan, lambda: scan(film, options.scan == "full"))
-
-
-def cached_bounds(film: Film, seen: Scan, options: Options) -> Bounds:
-    return cached(film.fingerprint, "bounds", options.scan, Bounds, lambda: find_bounds(film, seen))
 
 
 def cached_sound(film: Film) -> Heard:

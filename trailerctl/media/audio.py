@@ -15,6 +15,7 @@ SPEECH_RATE = 16_000
 SEEK_MARGIN = 1.0  # seconds decoded before a span: codecs overlap their frames, and some containers seek late
 
 _OUR_DOWNMIX: Filter = ("asidedata", {"mode": "delete", "type": "DOWNMIX_INFO"})  # AC-3 asks for a quieter centre
+_FEW_WRITES: Filter = ("asetnsamples", {"n": 1 << 16, "p": 0})
 _RAW = {"f": "f32le", "max_error_rate": 1}  # damaged packets become silence
 # Fills gaps and trims overlaps from 20 ms up, so that samples stay at their timestamps.
 _ON_THE_CLOCK = {"async": 1, "min_hard_comp": 0.02}
@@ -70,7 +71,7 @@ def stream_sound(film: Film, block: int) -> Iterator[np.ndarray]:
     source = Input(
         f"file:{film.path}",
         stream=f"a:{film.audio.number}",
-        filters=[_OUR_DOWNMIX, ("aresample", mono | _ON_THE_CLOCK)],
+        filters=[_OUR_DOWNMIX, ("aresample", mono | _ON_THE_CLOCK), _FEW_WRITES],
     )
     # A late start is padded here: FFmpeg would pad again whenever a broadcast changes its channel layout.
     late = round(film.audio.start * SPEECH_RATE)

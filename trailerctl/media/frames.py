@@ -1,5 +1,6 @@
 """Decoding a span of a film, frame by frame, on the film's clock."""
 
+import math
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
+from trailerctl.cores import CORES
 from trailerctl.media.convert import filter_graph
 from trailerctl.media.film import Film, Span
 from trailerctl.media.probe import opened
@@ -18,6 +20,12 @@ Timed = tuple[float, av.VideoFrame]
 SEEK_BACK = (0.0, 2.0, 12.0, 60.0)  # seconds; containers without an index land after the key frame that was asked for
 SKIPPING = {"h264", "hevc"}  # these look at `skip_frame` for each packet; dav1d reads it once, and would skip for good
 LEAD = 0.25  # seconds before a span from which every frame is decoded, so that the one showing at its start is there
+DECODED_PIXELS = 8 * 3840 * 2160  # in all decoders at once: each holds a film's reference frames, 200 MB in 4K
+
+
+def decoders(film: Film) -> int:
+    """How many parts of a film to decode side by side."""
+    return max(1, min(CORES, DECODED_PIXELS // math.prod(film.stored_size)))
 
 
 def decode(

@@ -12,11 +12,10 @@ from typing import Generic, TypeVar
 import av
 import numpy as np
 
-from trailerctl.cores import CORES
 from trailerctl.errors import TrailerError
 from trailerctl.media.convert import Converter, small_size
 from trailerctl.media.film import Film
-from trailerctl.media.frames import packet_time, video_packets
+from trailerctl.media.frames import decoders, packet_time, video_packets
 from trailerctl.media.probe import MAX_HOURS, opened
 from trailerctl.progress import Advance
 
@@ -24,7 +23,7 @@ T = TypeVar("T")
 
 SCHEDULE = 4  # equal gaps in a row, which cuts seldom have
 MIN_SCHEDULED_GAP = 2.9  # seconds between samples where key frames come by the clock, as on Blu-ray or in ProRes
-MAX_DECODERS = 8  # each holds several full frames
+WAITING = 64  # key frames read ahead of the decoders
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ def scan_key_frames(film: Film, look: Callable[[np.ndarray], T], advance: Advanc
             frame = _decode_alone(local.decoder, packet)
             return None if frame is None else look(local.convert(frame))
 
-        pool = stack.enter_context(ThreadPoolExecutor(min(CORES, MAX_DECODERS)))
+        pool = stack.enter_context(ThreadPoolExecutor(decoders(film)))
         time, sampled = -period, 0.0
         schedule = _Schedule(period)
         for packet in video_packets(film, container):
@@ -104,7 +103,7 @@ def scan_key_frames(film: Film, look: Callable[[np.ndarray], T], advance: Advanc
             sampled = time
             waiting.append(pool.submit(work, packet))
             jobs.append((time, scheduled, waiting[-1]))
-            if len(waiting) > 4 * MAX_DECODERS:
+            if len(waiting) > WAITING:
                 waiting.popleft().result()
         keys = [
             KeyFrame(at, due or schedule.at_limit(at), result)

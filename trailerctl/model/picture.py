@@ -16,7 +16,7 @@ from trailerctl.progress import step
 
 PATCH = 14
 COLUMNS, ROWS = 12, 7  # patches: a third of the work of the usual 16×16, and enough to tell set-ups apart
-BATCH = 32
+BATCH = 16  # at 32, the activations no longer fit a CPU's cache
 CENTRED = 1 - 0.6 * torch.linspace(-1, 1, COLUMNS) ** 2  # film-makers seldom put their subject at the very edge
 IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 

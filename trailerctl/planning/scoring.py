@@ -46,14 +46,15 @@ class Scorer:
         self.late = np.array([moment.late for moment in moments])
         self.is_line = np.array([line is not None for line in lines])
         self.intensity = analysis.shots.intensity[self.shot]
-        self._line = np.array([moment.line or 0 for moment in moments])
         self._span = np.array(
             [
                 (line.start - 0.5, line.end + 0.5) if line else moment.window
                 for moment, line in zip(moments, lines, strict=True)
             ]
         )
-        self._picture = analysis.shots.picture.astype(np.float32)
+        self._picture = analysis.shots.picture.astype(np.float32)[self.shot]
+        self._words = np.zeros((len(moments), analysis.dialogue.vectors.shape[1]), np.float32)
+        self._words[self.is_line] = analysis.dialogue.vectors[[each.line for each in moments if each.line is not None]]
         self.room = np.diff(self._span)[:, 0] - self.is_line
         # From 0 to 1 over the moments that the walk may use.
         middles = np.array([moment.middle for moment in moments])
@@ -121,17 +122,13 @@ class Scorer:
         semantic, temporal = self._between(before, after, steps)
         return Terms(semantic, temporal, _NONE, _NONE).score(self._lambdas) - BRIDGE * (semantic == 0)
 
-    def clash(self, these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    def clash(self, these: np.ndarray, those: np.ndarray | slice = slice(None)) -> np.ndarray:
         """For every pair, whether they share footage, show the same set-up or say the same thing."""
-        same = self._picture[self.shot[these]] @ self._picture[self.shot[those]].T > NEAR_DUPLICATE
-        same |= (self._span[these, :1] < self._span[those, 1] - 0.01) & (
-            self._span[those, 0] < self._span[these, 1:] - 0.01
-        )
-        rows, columns = np.flatnonzero(self.is_line[these]), np.flatnonzero(self.is_line[those])
-        first, second = (
-            self._analysis.dialogue.vectors[self._line[ids]].astype(np.float32) for ids in (these[rows], those[columns])
-        )
-        same[np.ix_(rows, columns)] |= first @ second.T > SAME_WORDS
+        same = self._picture[these] @ self._picture[those].T > NEAR_DUPLICATE
+        starts, ends = self._span[those].T
+        same |= (self._span[these, :1] < ends - 0.01) & (starts < self._span[these, 1:] - 0.01)
+        if (speaking := self.is_line[these]).any():
+            same[speaking] |= self._words[these[speaking]] @ self._words[those].T > SAME_WORDS
         return same
 
     def explain(self, outline: Outline, slot: Slot, before: int, moment: int) -> dict[str, float]:

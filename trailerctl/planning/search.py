@@ -37,7 +37,10 @@ def best_path(
         scores[clashes[place.reshape(paths.shape)].any(axis=1)] = -np.inf
         scores[(lines[:, None] >= max_lines[slot]) & is_line[nodes]] = -np.inf
 
-        parent, column = np.nonzero(np.isfinite(scores))
+        groups = [np.flatnonzero(lines == count) for count in np.unique(lines)]
+        best = np.array([group[scores[group].argmax(axis=0)] for group in groups])
+        group, column = np.nonzero(np.isfinite(np.take_along_axis(scores, best, axis=0)))
+        parent = best[group, column]
         stay = np.arange(len(totals))
         chosen = np.r_[nodes[column], np.full(len(stay), EMPTY)]
         totals = np.r_[scores[parent, column], totals + empty]

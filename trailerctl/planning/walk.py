@@ -80,10 +80,11 @@ class Walker:
             else min(outline.lines, math.ceil(outline.lines * (number + 1) / len(slots)) + 1)
             for number in range(len(slots))
         ]
+        spoken_for = np.isin(np.arange(len(free)), list(fixed.values()))
         path = best_path(
             candidates,
             gain,
-            lambda a, b: scorer.clash(a, b) & ~np.isin(b, list(fixed.values())),
+            lambda a, b: scorer.clash(a, b) & ~spoken_for[b],
             scorer.is_line,
             max_lines,
             EMPTY_SLOT if outline.budget else CHOSEN,
@@ -139,7 +140,7 @@ class Walker:
 
     def _free(self, outline: Outline, known: Knowledge, taken: Sequence[int]) -> np.ndarray:
         scorer = self.scorer
-        free = scorer.clash(np.array(taken, int), np.arange(len(scorer.late))).sum(axis=0) == 0
+        free = ~scorer.clash(np.array(taken, int)).any(axis=0)
         free[list(known.rejected)] = False
         return free & ~(scorer.is_line & (scorer.room > max(3.2, outline.seconds / 6)))
 
@@ -160,7 +161,7 @@ class Walker:
             if len(left):
                 scores = scorer.worth(outline, slot, known)[left]
                 chosen.append((int(left[scores.argmax()]), left, scores))
-                free &= ~scorer.clash(np.array([chosen[-1][0]]), np.arange(len(free)))[0]
+                free &= ~scorer.clash(np.array([chosen[-1][0]]))[0]
         chosen.sort(key=lambda choice: scorer.intensity[choice[0]])
         return [self._pick(outline, slot, EMPTY, *choice) for slot, choice in zip(slots, chosen, strict=False)]
 

@@ -6,6 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
+
 from trailerctl.cores import CORES
 from trailerctl.files import atomic
 from trailerctl.media import ffmpeg
@@ -67,7 +69,7 @@ def _encode_picture(film: Film, cut: Cut, canvas: Canvas, path: Path, preview: b
         closing(trailer_frames(film, cut, canvas, preview)) as frames,
     ):
         for frame in frames:
-            queued.append(writer.submit(encoder.write, frame.tobytes()))
+            queued.append(writer.submit(encoder.write, np.ascontiguousarray(frame).data))
             if len(queued) * frame.size > QUEUED_BYTES or queued[0].done():
                 queued.popleft().result()
             advance(1)
