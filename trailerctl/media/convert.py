@@ -28,10 +28,10 @@ def small_size(film: Film) -> tuple[int, int]:
     return even(width * scale), even(height * scale)
 
 
-def filter_graph(frame: av.VideoFrame, filters: Sequence[_Filter]) -> av.filter.Graph:
+def filter_graph(frame: av.VideoFrame, filters: Sequence[_Filter], threads: int = 1) -> av.filter.Graph:
     """A chain of filters for frames like `frame`."""
     graph = av.filter.Graph()
-    graph.threads = 1  # callers already spread their work over the cores
+    graph.threads = threads
     source = graph.add(
         "buffer",
         video_size=f"{frame.width}x{frame.height}",
@@ -48,8 +48,10 @@ def filter_graph(frame: av.VideoFrame, filters: Sequence[_Filter]) -> av.filter.
 class Converter:
     """Converts a film's frames to (height, width, 3) BGR, or to the (height × 3/2, width) planes of 4:2:0 video."""
 
-    def __init__(self, film: Film, size: tuple[int, int], pixels: Literal["bgr24", "yuv420p"]) -> None:
-        self._film, self._size, self._pixels = film, size, pixels
+    def __init__(
+        self, film: Film, size: tuple[int, int], pixels: Literal["bgr24", "yuv420p"], threads: int = 1
+    ) -> None:
+        self._film, self._size, self._pixels, self._threads = film, size, pixels, threads
         self._graphs: dict[tuple[Any, ...], av.filter.Graph] = {}
 
     def __call__(self, frame: av.VideoFrame) -> np.ndarray:
@@ -59,7 +61,7 @@ class Converter:
         frame.color_range = frame.color_range or _LIMITED_RANGE
         kind = (frame.width, frame.height, frame.format.name, frame.colorspace, frame.color_range)
         if kind not in self._graphs:
-            self._graphs[kind] = filter_graph(frame, self._filters(frame))
+            self._graphs[kind] = filter_graph(frame, self._filters(frame), self._threads)
         self._graphs[kind].vpush(frame)
         return self._graphs[kind].vpull().to_ndarray()
 

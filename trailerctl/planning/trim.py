@@ -13,6 +13,7 @@ from trailerctl.planning.moments import GLIMPSE, SHORTEST, Moment
 EDGE_FRAMES = 2  # a cut this close to an end of the footage cannot be seen, so these frames are not used
 TOO_DARK = 0.08  # quality below which a frame is part of a fade, or shows nothing
 LIVELY = 60.0  # grey levels a second: the change at which a picture counts as half full of action
+SMEAR = 400.0  # the same, from which each frame differs nearly as much as at a cut: a whip pan, or a hand over the lens
 LEAD, TAIL = 0.45, 0.5  # seconds of picture before and after a line
 GLANCE = 0.95  # seconds; less of a shot at a line's edge, part of it in a crossfade, would read as a flash
 SAME_PICTURE = 0.86  # the correlation of two thumbnails from which they are near-duplicates
@@ -33,7 +34,7 @@ class Take:
         time, quality, motion = self.footage.time, self.footage.quality, self.footage.motion
         if self.fixed:
             return self.runs[0][0]
-        worth = np.r_[0, np.cumsum(quality * (0.5 + motion / (motion + LIVELY)))]
+        worth = np.r_[0, np.cumsum(quality * (0.5 + motion / (motion + LIVELY)) / (1 + (motion / SMEAR) ** 4))]
         first = np.flatnonzero(
             np.any([(time >= start) & (time + length <= end + 2e-3) for start, end in self.runs], axis=0)
         )
@@ -58,6 +59,7 @@ def take_of(analysis: Analysis, moment: Moment, footage: Footage) -> Take | None
         return Take(footage, (span,), True, span[1] - span[0]) if span else as_given
     instant = moment.pin.instant if moment.pin else None
     runs = [(start, end) for start, end in runs if instant is None or start - 0.15 <= instant <= end + 0.15]
+    runs = [run for run in runs if moment.pin or not _smeared(footage, run)]
     longest = max((end - start for start, end in runs), default=0)
     if longest < SHORTEST:
         return as_given
@@ -73,6 +75,10 @@ def clean_runs(footage: Footage, cuts: np.ndarray) -> list[Span]:
     first = np.flatnonzero(good & (cut | ~np.roll(good, 1)))
     last = np.flatnonzero(good & (np.roll(cut, -1) | ~np.roll(good, -1)))
     return list(zip(time[first].tolist(), time[last + 1].tolist(), strict=True))
+
+
+def _smeared(footage: Footage, run: Span) -> bool:
+    return bool(np.median(footage.motion[(footage.time >= run[0]) & (footage.time < run[1])]) > SMEAR)
 
 
 def _around(line: Line, runs: list[Span]) -> Span | None:

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from trailerctl.analysis.proxies import find_proxy
+from trailerctl.cores import CORES
 from trailerctl.errors import TrailerError
 from trailerctl.media.convert import Converter
 from trailerctl.media.film import Film
@@ -28,7 +29,7 @@ Frames = Generator[np.ndarray, None, None]
 def trailer_frames(film: Film, cut: Cut, canvas: Canvas, preview: bool) -> Frames:
     """4:2:0 frames. Text cards are black here: the encoder draws their words."""
     black = canvas.black()
-    convert = Converter(film, canvas.scaled, "yuv420p")
+    convert = Converter(film, canvas.scaled, "yuv420p", CORES)
     waiting: list[tuple[int, int, Frames]] = []
     for number, clip in enumerate(cut.clips):
         first, stop = canvas.frames(clip.at), canvas.frames(clip.at + clip.length)
