@@ -6,12 +6,15 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import trailerctl
 from benchmarks import generated
+from tests.media.tools import encode
 from tests.samples import LINES, SCRIPT, subrip
 from trailerctl import Options, TrailerError
+from trailerctl.analysis.cache import film_folder
 
 
 def run(*arguments, python=(), **environment):
@@ -120,3 +123,21 @@ def test_once_the_encoders_are_there_no_run_touches_the_network(film, tmp_path, 
         ).returncode
         == 0
     )
+
+
+def test_a_narrow_crop_is_centred_where_the_subject_is_in_the_clip(tmp_path):
+    """In each shot a figure stands on the left at the key frame, and half a second later on the right."""
+    frames = []
+    for shot in range(8):
+        figure = generated.painting(shot, (70, 110))
+        for number in range(72):
+            frames.append(np.full((180, 320, 3), 60 + 90 * (shot % 2), np.uint8))
+            frames[-1][35:145, 30 if number < 12 else 210 :][:, :70] = figure
+    film = encode(tmp_path / "film.mp4", frames, 24, "-force_key_frames", "expr:not(mod(n,72))", "-sc_threshold", 0)
+    options = Options(duration=6, aspect="9:16")
+    cut = trailerctl.plan(film, options)
+    assert [clip.focus[0][1] for clip in cut.clips] == pytest.approx([245 / 320] * len(cut.clips), abs=0.12)
+    for kept in film_folder(cut.fingerprint).iterdir():
+        if kept.name.startswith(("proxy", "subject")):
+            kept.write_bytes(b"damaged")
+    assert trailerctl.plan(film, options) == cut

@@ -1,6 +1,7 @@
 """Small copies of the spans that have been refined, from which previews are rendered without decoding the film."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -16,10 +17,16 @@ class Proxy:
     times: np.ndarray
     album: Album
 
+    def picture_at(self, time: float) -> np.ndarray:
+        return self.album.picture(int(np.abs(self.times - time).argmin()))
+
+
+def proxy_path(film: Film, span: Span) -> Path:
+    return film_folder(film.fingerprint) / f"proxy{VERSION}_{span[0]:.3f}_{span[1]:.3f}.npz"
+
 
 def save_proxy(film: Film, span: Span, times: list[float], files: list[np.ndarray]) -> None:
-    name = f"proxy{VERSION}_{span[0]:.3f}_{span[1]:.3f}.npz"
-    store(film_folder(film.fingerprint) / name, Proxy(np.array(times), Album.of(files)), Proxy)
+    store(proxy_path(film, span), Proxy(np.array(times), Album.of(files)), Proxy)
 
 
 def find_proxy(film: Film, span: Span) -> Proxy | None:

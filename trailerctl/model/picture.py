@@ -1,7 +1,7 @@
 """What DINOv2 sees in a key frame."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
 from functools import cache
 from typing import Any
 
@@ -33,25 +33,28 @@ def _encoder(device: str) -> Any:
     return load_pretrained(Dinov2Model, hub.PICTURE, device, attn_implementation="eager")
 
 
-@torch.inference_mode()
 def embed_pictures(count: int, picture: Callable[[int], np.ndarray], device: str) -> Sights:
     """Encode the BGR pictures that `picture` gives for 0 to `count`."""
-    model = _encoder(device)
-    mean, deviation = (torch.tensor(values, device=model.device) for values in (IMAGENET_MEAN, IMAGENET_DEVIATION))
     parts = []
     with step("Looking at the shots", count) as advance:
         for first in range(0, count, BATCH):
             numbers = range(first, min(count, first + BATCH))
-            size = (COLUMNS * PATCH, ROWS * PATCH)
-            batch = np.stack([cv2.resize(picture(n), size, interpolation=cv2.INTER_AREA)[..., ::-1] for n in numbers])
-            pixels = (torch.from_numpy(batch).to(model.device) / 255 - mean) / deviation
-            seen = model(pixel_values=pixels.permute(0, 3, 1, 2).to(model.dtype), output_attentions=True)
-            attention = torch.stack([layer[:, :, 0, 1:] for layer in seen.attentions[-6:]]).float()
-            parts.append(
-                _sights(torch.nn.functional.normalize(seen.last_hidden_state.float(), dim=-1).cpu(), attention.cpu())
-            )
+            parts.append(astuple(see([picture(number) for number in numbers], device)))
             advance(len(numbers))
-    return Sights(*(torch.cat(part).numpy() for part in zip(*parts, strict=True)))
+    return Sights(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@torch.inference_mode()
+def see(pictures: Sequence[np.ndarray], device: str) -> Sights:
+    """Encode one batch of BGR pictures."""
+    model, size = _encoder(device), (COLUMNS * PATCH, ROWS * PATCH)
+    mean, deviation = (torch.tensor(values, device=model.device) for values in (IMAGENET_MEAN, IMAGENET_DEVIATION))
+    batch = np.stack([cv2.resize(picture, size, interpolation=cv2.INTER_AREA)[..., ::-1] for picture in pictures])
+    pixels = (torch.from_numpy(batch).to(model.device) / 255 - mean) / deviation
+    seen = model(pixel_values=pixels.permute(0, 3, 1, 2).to(model.dtype), output_attentions=True)
+    attention = torch.stack([layer[:, :, 0, 1:] for layer in seen.attentions[-6:]]).float()
+    tokens = torch.nn.functional.normalize(seen.last_hidden_state.float(), dim=-1)
+    return Sights(*(part.numpy() for part in _sights(tokens.cpu(), attention.cpu())))
 
 
 def _sights(tokens: torch.Tensor, attention: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:

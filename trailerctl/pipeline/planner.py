@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace as changed
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from trailerctl.analysis.record import Analysis
+from trailerctl.analysis.subjects import find_subject
 from trailerctl.media.film import Span
 from trailerctl.options import Options
 from trailerctl.pipeline.analyzing import analyze
@@ -15,10 +17,10 @@ from trailerctl.pipeline.editing import Editor
 from trailerctl.pipeline.music import load_music
 from trailerctl.pipeline.titles import title_of
 from trailerctl.pipeline.whole_shots import paper_clips
-from trailerctl.planning.assemble import mix_of
+from trailerctl.planning.assemble import Edit, mix_of
 from trailerctl.planning.bed import MusicFile, bed_from_file, bed_from_film
 from trailerctl.planning.criteria import criteria_of
-from trailerctl.planning.cut import Cut, Finish, timed
+from trailerctl.planning.cut import Clip, Cut, Finish, timed
 from trailerctl.planning.flows import flow_of
 from trailerctl.planning.moments import find_moments
 from trailerctl.progress import log
@@ -78,7 +80,8 @@ def _edited(
     cards = tuple(
         replace(card, image=card.image and str(Path(card.image).expanduser().absolute())) for card in edit.cards
     )
-    cut = timed(Cut(film=analysis.film.path, clips=tuple(edit.clips), cards=cards, budget=outline.budget))
+    clips = edit.clips if options.aspect == "source" else _framed(analysis, edit, options.device)
+    cut = timed(Cut(film=analysis.film.path, clips=tuple(clips), cards=cards, budget=outline.budget))
     bed = bed_from_file(music, cut.duration) if music else ()
     if options.music == "film" and analysis.film.audio:
         bed = bed_from_film(analysis, outline.flow, cut.duration, [cut.clips[first].at for first in edit.act_starts])
@@ -87,6 +90,16 @@ def _edited(
     return replace(
         cut, music=bed, clips=tuple(replace(clip, mix=mix_of(analysis, clip, bool(bed))) for clip in cut.clips)
     )
+
+
+def _framed(analysis: Analysis, edit: Edit, device: str) -> list[Clip]:
+    """The clips, with each of their shots centred on what DINOv2 sees in the very frames that are shown."""
+    clips = []
+    for item, clip in zip(edit.shown, edit.clips, strict=True):
+        spans = pairwise([*(start for start, _ in clip.focus), clip.end])
+        focus = tuple((span[0], find_subject(analysis, item.moment.window, span, device)) for span in spans)
+        clips.append(replace(clip, focus=focus))
+    return clips
 
 
 def finish_of(options: Options) -> Finish:

@@ -140,7 +140,7 @@ class Walker:
 
     def _free(self, outline: Outline, known: Knowledge, taken: Sequence[int]) -> np.ndarray:
         scorer = self.scorer
-        free = ~scorer.clash(np.array(taken, int)).any(axis=0)
+        free = scorer.clash(np.array(taken, int)).sum(axis=0) == 0
         free[list(known.rejected)] = False
         return free & ~(scorer.is_line & (scorer.room > max(3.2, outline.seconds / 6)))
 

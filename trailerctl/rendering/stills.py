@@ -30,13 +30,14 @@ class Stills:
         shots = self._analysis.shots
         if not shots.start[shot] - 0.01 <= shots.seen_at[shot] < shots.end[shot]:
             return self.across((float(shots.start[shot]), float(shots.end[shot])), 1)[0]
-        return inside(self._scan.album.picture(_nearest(self._scan.times, shots.seen_at[shot])), self._analysis.area)
+        sample = int(np.abs(self._scan.times - shots.seen_at[shot]).argmin())
+        return inside(self._scan.album.picture(sample), self._analysis.area)
 
     def across(self, span: Span, count: int) -> list[np.ndarray]:
         """Pictures at even steps through a span."""
         times = span[0] + (np.arange(count) + 0.5) / count * (span[1] - span[0])
         proxy = find_proxy(self._analysis.film, span)
-        pictures = [proxy.album.picture(_nearest(proxy.times, t)) if proxy else self._decoded(t) for t in times]
+        pictures = [proxy.picture_at(t) if proxy else self._decoded(t) for t in times]
         return [inside(picture, self._analysis.area) for picture in pictures]
 
     def _decoded(self, time: float) -> np.ndarray:
@@ -45,7 +46,3 @@ class Stills:
             for _, frame in frames:
                 return Converter(film, small_size(film), "bgr24")(frame)
         raise TrailerError(f"{film.path}: has no picture at {time:.2f} s")
-
-
-def _nearest(times: np.ndarray, time: float) -> int:
-    return int(np.abs(times - time).argmin())
