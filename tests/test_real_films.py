@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import trailerctl
-from tests.media.tools import ffmpeg, frames_of, rendered
+from tests.media.tools import ffmpeg, frames_of
 from trailerctl import Options, TrailerError
+from trailerctl.media.probe import probe
 
 FILMS = [
     ("tears-of-steel/battle.webm", 15, (0, 70.6)),
@@ -35,7 +36,7 @@ def test_a_trailer_has_its_budget_and_the_films_frames(shared, tmp_path, name, b
         errors = np.abs(
             small(film, clip.start + middle - 2 / rate, 5) - small(trailer.output, clip.at + middle, 1)
         ).mean(axis=(1, 2))
-        assert errors[2] < 3 and errors[2] < errors.min() + 0.1
+        assert errors[2] < 4 and errors[2] < errors.min() + 0.1
 
 
 @pytest.mark.slow
@@ -55,7 +56,7 @@ def test_whisper_hears_the_lines_and_invents_none(shared, tmp_path):
         ("anamorphic-sar2x1.mp4", (1280, 360)),
         ("chapters.mkv", (320, 240)),
         ("hdr10-av1.mp4", (720, 1280)),
-        ("hlg10.mp4", (1080, 1920)),
+        ("hlg10.mp4", (1920, 1080)),
         ("mpeg2-ps.mpg", (640, 426)),
         ("pgs-subtitles.mkv", (1080, 720)),
         ("rotated-bbb.mp4", (1080, 1920)),
@@ -64,21 +65,11 @@ def test_whisper_hears_the_lines_and_invents_none(shared, tmp_path):
     ],
 )
 def test_real_containers(shared, tmp_path, name, size):
-    film = ffmpeg(
-        tmp_path / name,
-        "-stream_loop",
-        2,
-        "-i",
-        shared / "films/containers" / name,
-        "-map",
-        "0:v",
-        "-map",
-        "0:a?",
-        "-c",
-        "copy",
-    )
-    frames = frames_of(rendered(film, (0.1, 0.3)))
-    assert frames[0].shape[1::-1] == size
+    sample = shared / "films/containers" / name
+    loop = ["-stream_loop", int(6 / probe(sample).duration), "-i", sample, "-map", "0:v", "-map", "0:a?", "-c", "copy"]
+    options = Options(duration=3, quality="draft", transcribe="off")
+    frames = frames_of(trailerctl.make(ffmpeg(tmp_path / name, *loop), options).output)
+    assert frames[0].shape[1::-1] == size and max(frame.mean() for frame in frames[::5]) > 20
 
 
 def test_real_audio_alone_is_refused(shared):

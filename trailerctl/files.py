@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,12 @@ MAX_TEXT_BYTES = 50_000_000  # ten times the longest novels
 # What editors really save. Among all that Python knows, a short text is too easily taken for an obscure one.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "big5"]
 ENCODINGS += ["cp949", "cp874", *(f"cp{page}" for page in range(1250, 1257))]
+CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\xad]")
+
+
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """A path with its "~" expanded. Path's own method raises for a name such as "~draft.mkv"."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def read_text(path: Path) -> str:
@@ -23,7 +30,7 @@ def read_text(path: Path) -> str:
     encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise TrailerError(f"{path}: not a text file")
-    return _plain(data.decode(encoding, errors="replace"))
+    return printable(_plain(data.decode(encoding, errors="replace")))
 
 
 def read_unicode(path: Path) -> str:
@@ -34,6 +41,11 @@ def read_unicode(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise TrailerError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
+
+
+def printable(text: str) -> str:
+    """Without soft hyphens, which split words, and control codes, which a terminal would obey."""
+    return CONTROL.sub("", text)
 
 
 def _text_bytes(path: Path) -> bytes:

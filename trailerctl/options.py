@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from trailerctl.errors import UsageError
+from trailerctl.files import user_path
 
 if TYPE_CHECKING:
     from trailerctl.planning.criteria import Criterion
@@ -152,7 +153,7 @@ class Options:
             if limits and not limits[0] <= value <= limits[1]:
                 raise UsageError(f"{flag} must be from {limits[0]:g} to {limits[1]:g}, not {value:g}")
             if item.type == Path | None:
-                object.__setattr__(self, item.name, Path(value).expanduser())
+                object.__setattr__(self, item.name, user_path(value))
         if self.duration is not None and self.shots is not None:
             raise UsageError("give --duration or --shots, not both")
         if len(self.lambdas) != 4 or not all(0 <= value < math.inf for value in self.lambdas):

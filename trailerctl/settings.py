@@ -14,7 +14,7 @@ from typing import Any, Literal, get_origin
 import msgspec
 
 from trailerctl.errors import UsageError
-from trailerctl.files import read_unicode
+from trailerctl.files import read_unicode, user_path
 from trailerctl.options import ABOUT, Options, flag_of, unknown
 
 _TYPES = {item.name: item.type for item in fields(Options)}
@@ -56,12 +56,12 @@ def _parse(name: str, value: Any, folder: Path) -> Any:
     if name == "flow" or get_origin(kind) is Literal:
         return str(value).strip().lower()
     if kind == Path | None:
-        return folder / Path(value).expanduser()
+        return folder / user_path(value)
     if name in _TEXTS and not isinstance(value, str | list | bool):
         return str(value)  # a title may be a year
     parsed = msgspec.convert(value.strip() if isinstance(value, str) else value, kind, strict=False)
     if name in ("music", "end_card") and _names_a_file(name, parsed):
-        return str((folder / Path(parsed).expanduser()).absolute())
+        return str((folder / user_path(parsed)).absolute())
     return float(parsed) if isinstance(parsed, int) and abs(parsed) > sys.maxsize else parsed
 
 

@@ -55,7 +55,7 @@ def test_a_season(folder, story):
 def test_the_table_and_the_timeline_keep_text_as_text(folder):
     assert "[BOLD]<B>" in run("film.srt", "--screenplay", "script.fountain", "--timeline", "t.svg")
     boxes = {box.findtext("{*}title"): box.get("fill") for box in ElementTree.parse("t.svg").iterfind("{*}rect")}
-    assert boxes["2: INT. [BOLD]<B> & ROOM - DAY"] == boxes["0:00:39 2: INT. [BOLD]<B> & ROOM - DAY"]
+    assert boxes["2: INT. [BOLD]<B> & ROOM - DAY"] == boxes["0:39 2: INT. [BOLD]<B> & ROOM - DAY"]
     assert [fill for note, fill in boxes.items() if note and "not in the text" in note] == ["#ffffff"]
     with pytest.raises(TrailerError, match="already exists"):
         run("film.srt", "--screenplay", "script.fountain", "--timeline", "t.svg")

@@ -94,7 +94,7 @@ def test_cover_art_and_attachments_are_ignored(master, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["Alien: it's 100% [é].mkv", "-dash; $(x) `y`.mkv", "千と千尋 फ़िल्म.mkv", "concat:a|b.mkv"]
+    "name", ["Alien: it's 100% [é].mkv", "-dash; $(x) `y`.mkv", "千と千尋 फ़िल्म.mkv", "concat:a|b.mkv", "~draft.mkv"]
 )
 def test_awkward_names(master, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)

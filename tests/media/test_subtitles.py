@@ -48,7 +48,7 @@ def test_only_the_spoken_words_are_kept_in_order():
         (1, 2, "Subtitles by someone at www.example.org"),
         (3, 5, "[door slams]\\N- KEEPER: (softly) Who's there?\\N- It's  me."),
         (4, 6, "♪ la la la ♪"),
-        (4.5, 8, "Meet me at 10:30. Listen: don't be late."),
+        (4.5, 8, "\x1b[32mMeet me at 10:30.\x00 Listen: don't be late."),
         (11, 12, "(THUNDER)"),
     ]
     cues = parse_cues(subrip(messy), "messy")

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from trailerctl.align.chapters import Chapter, parse_chapters
-from trailerctl.align.documents import printable
 from trailerctl.errors import TrailerError
 from trailerctl.files import read_text
 
@@ -40,7 +39,7 @@ def read_book(path: Path) -> list[Chapter]:
 
         chapters = read_epub(path)
     else:
-        chapters = parse_chapters(printable(read_text(path)))
+        chapters = parse_chapters(read_text(path))
     if not chapters:
         raise TrailerError(f"{path}: holds no text")
     return chapters

@@ -1,6 +1,5 @@
-"""What the readers share: limits, printable text, safe XML, and one-line refusals."""
+"""What the readers share: limits, safe XML, and one-line refusals."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,12 +10,6 @@ from defusedxml import DefusedXmlException, ElementTree
 from trailerctl.errors import TrailerError
 
 MAX_DOCUMENT_BYTES = 500_000_000  # PDFs and EPUBs carry pictures, which are never unpacked
-CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\xad]")
-
-
-def printable(text: str) -> str:
-    """Without soft hyphens, which split words, and control codes, which a terminal would obey."""
-    return CONTROL.sub("", text)
 
 
 def check_size(path: Path) -> None:

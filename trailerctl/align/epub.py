@@ -11,9 +11,9 @@ from zipfile import ZipFile
 from bs4 import BeautifulSoup, NavigableString, Tag, XMLParsedAsHTMLWarning
 
 from trailerctl.align.chapters import Chapter, is_closing_licence, numbered, parse_chapters
-from trailerctl.align.documents import check_size, parse_xml, printable, refusing
+from trailerctl.align.documents import check_size, parse_xml, refusing
 from trailerctl.errors import TrailerError
-from trailerctl.files import MAX_TEXT_BYTES
+from trailerctl.files import MAX_TEXT_BYTES, printable
 
 HEADINGS = {"h1", "h2", "h3"}
 BLOCKS = HEADINGS | {"h4", "h5", "h6", "p", "div", "li", "blockquote", "td", "pre", "section", "body"}

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from trailerctl.align.documents import check_size, parse_xml, printable, refusing
+from trailerctl.align.documents import check_size, parse_xml, refusing
 from trailerctl.align.layout import parse_lines
 from trailerctl.align.script import Line, Scene, into_scenes, speaker_name, spoken
 from trailerctl.errors import TrailerError
-from trailerctl.files import read_text
+from trailerctl.files import printable, read_text
 
 MAX_PDF_PAGES = 2_000  # a season of scripts is about 600
 MAX_FOUNTAIN_LINE = 20_000  # characters; the library's patterns take quadratic time in a line's length
@@ -21,7 +21,7 @@ def read_screenplay(path: Path) -> list[Scene]:
     """The scenes of a screenplay. The file's extension names its format, and any unknown one is plain text."""
     readers = {".fountain": _fountain, ".spmd": _fountain, ".fdx": _final_draft, ".pdf": _pdf}
     reader = readers.get(path.suffix.lower())
-    scenes = into_scenes(reader(path)) if reader else parse_screenplay(printable(read_text(path)))
+    scenes = into_scenes(reader(path)) if reader else parse_screenplay(read_text(path))
     if not any(scene.dialogue for scene in scenes):
         raise TrailerError(f"{path}: found no character names with dialogue, so it cannot be aligned as a screenplay")
     return scenes
@@ -36,7 +36,7 @@ def _fountain(path: Path) -> Iterator[Line]:
     from screenplain import types
     from screenplain.parsers import fountain
 
-    text = printable(read_text(path))
+    text = read_text(path)
     if max(text.count("/*") - text.count("*/"), text.count("[[") - text.count("]]")) > MAX_UNCLOSED:
         raise TrailerError(f"{path}: has more than the limit of {MAX_UNCLOSED} notes that are never closed")
     rows = [row.rstrip() for row in text.strip().split("\n")]
@@ -57,7 +57,7 @@ def _fountain(path: Path) -> Iterator[Line]:
 
 def _final_draft(path: Path) -> Iterator[Line]:
     speaker = None
-    root = parse_xml(printable(read_text(path)), path, "Final Draft")
+    root = parse_xml(read_text(path), path, "Final Draft")
     for top in root.iterfind("Content/Paragraph"):
         for paragraph in top.findall("DualDialogue/Paragraph") or [top]:
             kind = paragraph.get("Type")

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from trailerctl.align.documents import parse_xml, printable
+from trailerctl.align.documents import parse_xml
 from trailerctl.align.words import sentences
 from trailerctl.errors import TrailerError
 from trailerctl.files import read_text
@@ -16,7 +16,7 @@ TITLE = re.compile(r"(?i)\W*(?:plot|synopsis|summary|plot summary)\W*")
 
 def read_synopsis(path: Path) -> list[str]:
     """The sentences of a synopsis."""
-    text = printable(read_text(path))
+    text = read_text(path)
     plot = _plot(text, path) if path.suffix.lower() == ".nfo" else text
     if len(plot) > MAX_CHARACTERS:
         raise TrailerError(

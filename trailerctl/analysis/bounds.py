@@ -17,6 +17,7 @@ OPENING = (0.25, 300)
 CLOSING = (0.5, 1200)
 OVERLAY_SAMPLES = 48
 OVERLAY_SHARE = 0.2  # lettering in one place for this much of the story is a channel logo or burnt-in subtitles
+WORDY_SHARE = 0.6  # lettering anywhere for this much of it is what the film shows, as in a recording of a screen
 # Evidence for credits, for each second.
 LETTERED, BLANK, PLAIN = 1.0, 0.3, -0.6
 AFTER_CREDITS = -0.15  # a scene after the credits counts little against them
@@ -55,6 +56,7 @@ def find_bounds(film: Film, scan: Scan) -> Bounds:
     constant = counts >= min(len(middle), max(3, OVERLAY_SHARE * len(middle)))
     # Subtitles vary in length and in their number of rows, so the mask is wider than what was constant.
     overlay = cv2.dilate(constant.astype(np.uint8), np.ones((5, 41), np.uint8)) > 0
+    overlay |= np.mean([lettered(cells[number], overlay) for number in middle]) > WORDY_SHARE
     titled = np.array([found is not None and lettered(found, overlay) for found in cells])
     blank = (np.array(scores) == 0) & ~titled
     edges = np.r_[first, times[1:], last]

@@ -15,7 +15,7 @@ from trailerctl.files import atomic, cache_dir
 
 T = TypeVar("T")
 
-VERSION = 4  # part of every key: raise it when anything cached would come out differently
+VERSION = 5  # part of every key: raise it when anything cached would come out differently
 
 
 def digest(*parts: Any) -> str:

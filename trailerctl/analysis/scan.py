@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from trailerctl.analysis.pictures import Album, inside, jpeg, picture_area, thumbnail
+from trailerctl.analysis.pictures import Album, inside, jpeg, picture_area, quality, thumbnail
 from trailerctl.analysis.record import Area
 from trailerctl.errors import TrailerError
 from trailerctl.media.convert import Converter, small_size
@@ -19,6 +19,7 @@ from trailerctl.progress import step
 
 ENOUGH_SAMPLES = 150  # key frames that ignore the cuts will do if there are this many: several for each clip
 SAMPLE_EVERY = 3.0  # seconds, within a shot of a full scan
+AFTER_BLANK = 1.0  # seconds to the next instead, since the shot may be fading in
 SHORTEST_SHOT = 0.3  # seconds; closer hints are one cut
 # Mean HSV differences between two key frames, of 255.
 CUT_IF_UNSCHEDULED = 9  # the encoder chose this frame, so a small change confirms it
@@ -79,16 +80,17 @@ def _every_frame(film: Film, end: float) -> tuple[np.ndarray, Album, list[float]
 
     finder, convert = CutFinder(wary=False), Converter(film, small_size(film), "bgr24")
     times: list[float] = []
-    files, done = [], 0.0
+    files, done, due = [], 0.0, -math.inf
     with step("Scanning every frame", end) as advance:
         for time, frame in decode(film, (0, math.inf)):
             picture = convert(frame)
             finder.add(time, picture)
-            if not times or time - times[-1] >= SAMPLE_EVERY or (finder.cuts and finder.cuts[-1] > times[-1]):
+            if time >= due or (finder.cuts and finder.cuts[-1] > times[-1]):
                 times.append(time)
                 files.append(jpeg(picture))
                 advance(time - done)
-                done = time
+                blank = quality(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)) == 0
+                done, due = time, time + (AFTER_BLANK if blank else SAMPLE_EVERY)
     return np.array(times), Album.of(files), finder.cuts
 
 

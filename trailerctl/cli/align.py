@@ -7,6 +7,7 @@ import typer
 
 from trailerctl.cli.console import JsonFlag, out, print_json
 from trailerctl.errors import UsageError
+from trailerctl.rendering.wording import clock
 
 if TYPE_CHECKING:
     from trailerctl.align.text import Kind
@@ -68,7 +69,7 @@ def _print_alignment(aligned: "Aligned", *, diff: bool) -> None:
 
     from trailerctl.align.text import UNIT_NAMES
     from trailerctl.align.uses import not_filmed, not_in_text
-    from trailerctl.rendering.timeline import clock, strip
+    from trailerctl.rendering.timeline import strip
 
     text, noun = aligned.text, UNIT_NAMES[aligned.text.kind]
     added, dropped = not_in_text(aligned.alignment), not_filmed(aligned.alignment, text)
@@ -83,14 +84,18 @@ def _print_alignment(aligned: "Aligned", *, diff: bool) -> None:
                 aligned.first_words(segment) if unit is None else aligned.description(at, (segment.start, segment.end))
             )
             table.add_row(
-                clock(segment.start), clock(segment.end), *map(Text, (*cells, "" if note in cells else note or ""))
+                clock(segment.start, tenths=False),
+                clock(segment.end, tenths=False),
+                *map(Text, (*cells, "" if note in cells else note or "")),
             )
         out.print(file.name, style="bold")
         out.print(table)
         if out.is_terminal:
             own = [segment for segment in aligned.alignment.segments if segment.episode == at]
             out.print(Text.assemble(*((" ", f"on {fill}") for fill in strip(own, len(text.units), out.width))))
-    out.print(f"Not in the text: {clock(sum(segment.end - segment.start for segment in added))} of the film")
+    out.print(
+        f"Not in the text: {clock(sum(segment.end - segment.start for segment in added), tenths=False)} of the film"
+    )
     out.print(f"Not found in the film: {len(dropped)} of {len(text.units)} {noun}s")
     if diff:
         for unit in dropped:

@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -78,4 +79,5 @@ def report_to_stderr() -> None:
     """Show the library's notes, and its progress as bars on a terminal or as plain lines elsewhere."""
     log.handlers[:] = [_Notes()]
     log.setLevel(logging.INFO)
+    warnings.filterwarnings("ignore", module="pysubs2")  # of flaws in styles, which are not used
     show_progress(_bar if err.is_terminal else _lines)

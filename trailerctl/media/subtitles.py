@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from trailerctl.errors import TrailerError
-from trailerctl.files import read_text
+from trailerctl.files import printable, read_text
 
 _NOT_SPOKEN = re.compile(r"\[[^\]]*\]|\([^)]*\)|（[^）]*）|</?[a-zA-Z][^>]*>|[\u200e\u200f\u202a-\u202e\ufeff]")
 _SUNG = re.compile(r"[♪♫♬].*?(?:[♪♫♬]|$)|^#\s.*", re.DOTALL)
@@ -53,7 +53,7 @@ def parse_cues(text: str, name: str, fps: float | None = None) -> list[Cue]:
 def _spoken(text: str) -> tuple[str, str | None]:
     """The spoken words of one subtitle, and the first speaker that it names."""
     rows, speaker = [], None
-    for row in _SUNG.sub("", _NOT_SPOKEN.sub("", html.unescape(text))).splitlines():
+    for row in _SUNG.sub("", _NOT_SPOKEN.sub("", printable(html.unescape(text)))).splitlines():
         row = row.strip().lstrip("-–—>").strip()
         label = _SPEAKER.match(row)
         if label and label[1].isupper():

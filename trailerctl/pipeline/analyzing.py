@@ -7,6 +7,7 @@ from pathlib import Path
 
 from trailerctl.analysis.cache import cached
 from trailerctl.analysis.record import Analysis
+from trailerctl.files import user_path
 from trailerctl.media.film import fingerprint
 from trailerctl.media.sidecars import sidecars
 from trailerctl.model.weights import weights_digest
@@ -17,7 +18,7 @@ from trailerctl.progress import log
 
 def analyze(film: str | PathLike[str], options: Options | None = None) -> Analysis:
     """Find a film's shots, dialogue and story. It is slow the first time, and then cached by the film's content."""
-    path, settings = Path(film).expanduser().absolute(), options or Options()
+    path, settings = user_path(film).absolute(), options or Options()
     identity = fingerprint(path)
     subtitles = [settings.subtitles] if settings.subtitles else [file for file in sidecars(path) if file.is_file()]
     key = (

@@ -11,6 +11,7 @@ from typing import Literal
 from msgspec import structs
 
 from trailerctl.errors import TrailerError, UsageError
+from trailerctl.files import user_path
 from trailerctl.options import ABOUT, Options, flag_of
 from trailerctl.pipeline.failures import cause_of
 from trailerctl.pipeline.library import Passed, Title, find_titles
@@ -56,10 +57,10 @@ def batch(
     """
     options = options or Options()
     _check_shared(options)
-    roots = [Path(os.path.abspath(Path(path).expanduser())) for path in paths]  # noqa: PTH100 - it also removes ".."
+    roots = [Path(os.path.abspath(user_path(path))) for path in paths]  # noqa: PTH100 - it also removes ".."
     output_dir = output_dir or (Path(DRAFTS, "batch") if preview else None)
     suffix = "preview" if preview else "trailer"
-    mirror = _Mirror(_top(roots), Path(output_dir).expanduser().absolute(), suffix) if output_dir and roots else None
+    mirror = _Mirror(_top(roots), user_path(output_dir).absolute(), suffix) if output_dir and roots else None
     results: dict[Path, Result] = {}
     todo: list[Job] = []
     for found in find_titles(roots):

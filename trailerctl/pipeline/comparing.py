@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from trailerctl.errors import TrailerError, UsageError
+from trailerctl.files import user_path
 from trailerctl.options import Options
 from trailerctl.pipeline.analyzing import analyze
 from trailerctl.pipeline.cut_files import AnyPath
@@ -38,7 +39,7 @@ def compare(
     force: bool = False,
 ) -> Comparison:
     """Render each flow with each set of weights, and a page that plays them together. By default among the drafts."""
-    path, options = Path(film).expanduser(), options or Options()
+    path, options = user_path(film), options or Options()
     path.stat()
     pairs = product(flows or [options.flow], lambdas or [options.lambdas])
     every = [replace(options, flow=flow, lambdas=tuple(weights)) for flow, weights in pairs]

@@ -33,6 +33,7 @@ class Editor:
         self.analysis, self.moments, self._options, self._title = analysis, moments, options, title
         self.walker = Walker(analysis, moments, options, avoid)
         self._takes: dict[int, Take | None] = {}
+        self._wary = True
 
     def outline(self, density: float = 1.0, opening: Sequence[int] = ()) -> Outline:
         spoken_for = {*opening, *(number for number, moment in enumerate(self.moments) if moment.pin)}
@@ -60,6 +61,9 @@ class Editor:
             if len(picks) < len(plan.slots) / 2:  # the film has no more to give
                 break
             density *= min(1.5, 1.08 * plan.seconds / max(1.0, plan.seconds - edit.shortfall))
+        if not attempts and self._wary:  # a film that flickers or jumps throughout
+            self._wary, self._takes = False, {}
+            return self.edit(beats, opening)
         if not attempts:
             raise TrailerError(f"{self.analysis.film.path}: no shot is usable: all are blank, titles or too short")
         plan, edit = min(attempts, key=lambda attempt: (round(attempt[1].shortfall, 1), -len(attempt[1].clips)))
@@ -68,7 +72,8 @@ class Editor:
 
     def _refine(self, chosen: list[int], known: Knowledge) -> None:
         new = [number for number in chosen if number not in self._takes]
-        for number, footage in zip(new, look_at(self.analysis, [self.moments[n].window for n in new]), strict=True):
+        seen = look_at(self.analysis, [self.moments[number].window for number in new], self._wary)
+        for number, footage in zip(new, seen, strict=True):
             self._takes[number] = take_of(self.analysis, self.moments[number], footage)
         for number in chosen:
             if take := self._takes[number]:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from trailerctl.errors import UsageError
+from trailerctl.files import user_path
 from trailerctl.options import Options
 from trailerctl.pipeline.analyzing import analyze
 from trailerctl.pipeline.companions import CUT, Companions, write_files
@@ -82,7 +83,7 @@ def make_proposals(
     companions: Companions = ALONE,
 ) -> list[Trailer]:
     """Make several different trailers, numbered after `output`, or by default in the folder of drafts."""
-    path, options = Path(film).expanduser(), options or Options()
+    path, options = user_path(film), options or Options()
     path.stat()  # a missing film is the first thing to report
     check_options(options)
     inputs = inputs_of(path, options)
@@ -168,7 +169,7 @@ def check_options(options: Options, artwork: bool = True) -> None:
     if artwork and options.end_card and is_image(options.end_card):
         from trailerctl.rendering.picture import read_image
 
-        read_image(Path(options.end_card).expanduser())
+        read_image(user_path(options.end_card))
 
 
 def _check_targets(targets: Iterable[Path], force: bool, inputs: Sequence[Path | None]) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace as changed
 from itertools import pairwise
 from os import PathLike
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from trailerctl.analysis.record import Analysis
 from trailerctl.analysis.subjects import find_subject
+from trailerctl.files import user_path
 from trailerctl.media.film import Span
 from trailerctl.options import Options
 from trailerctl.pipeline.analyzing import analyze
@@ -42,9 +42,7 @@ def proposals(
     """Several different cuts. The first is the one that `plan` gives, and each later one shuns the shots before it."""
     options = options or Options()
     flow_of(options.flow), criteria_of(options)  # a mistake should stop the run before the analysis, not after
-    music = (
-        None if options.music in ("film", "none") else load_music(Path(options.music).expanduser(), options.music_start)
-    )
+    music = None if options.music in ("film", "none") else load_music(user_path(options.music), options.music_start)
     analysis = film if isinstance(film, Analysis) else analyze(film, options)
     allowed = None
     if options.book and options.through_chapter:
@@ -77,9 +75,7 @@ def _edited(
     editor = Editor(analysis, find_moments(analysis, options, allowed), options, title, avoid)
     outline = editor.outline()
     edit = editor.edit(music.beats if music else None, choose(editor) if choose else ())
-    cards = tuple(
-        replace(card, image=card.image and str(Path(card.image).expanduser().absolute())) for card in edit.cards
-    )
+    cards = tuple(replace(card, image=card.image and str(user_path(card.image).absolute())) for card in edit.cards)
     clips = edit.clips if options.aspect == "source" else _framed(analysis, edit, options.device)
     cut = timed(Cut(film=analysis.film.path, clips=tuple(clips), cards=cards, budget=outline.budget))
     bed = bed_from_file(music, cut.duration) if music else ()

@@ -11,6 +11,7 @@ from trailerctl.align.segments import Segment
 from trailerctl.align.text import UNIT_NAMES, Text
 from trailerctl.errors import TrailerError, UsageError
 from trailerctl.files import atomic
+from trailerctl.rendering.wording import clock
 
 WIDTH, MARGIN, BAR, ROW = 1200, 20, 34, 66  # pixels
 DIGIT = 7  # pixels that a figure of a label needs
@@ -25,11 +26,6 @@ def colour(unit: int | None, units: int) -> str:
         return "#ffffff"
     channels = colorsys.hls_to_rgb(0.8 * unit / max(units - 1, 1), (0.58, 0.78, 0.68)[unit % 3], 0.75)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
-
-
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"
 
 
 def strip(segments: Sequence[Segment], units: int, cells: int) -> list[str]:
@@ -79,12 +75,12 @@ def write_timeline(path: Path, name: str, text: Text, files: Sequence[str], segm
     for part in segments:
         what = "not in the text" if part.unit is None else f"{text.label(part.unit)}: {text.units[part.unit].title}"
         left, width = span * part.start / longest, span * (part.end - part.start) / longest
-        block(part.episode + 1, left, width, part.unit, f"{clock(part.start)} {what}")
+        block(part.episode + 1, left, width, part.unit, f"{clock(part.start, tenths=False)} {what}")
     tick = next((tick for tick in TICKS if longest / tick <= 12), longest / 12)
     for count in range(int(0.97 * longest / tick) + 1):
         x, y = MARGIN + span * count * tick / longest, height - 38
         _add(svg, "line", x1=x, x2=x, y1=y, y2=y + 18, stroke=FAINT)
-        _add(svg, "text", clock(count * tick), x=x + 3, y=y + 16, fill=INK)
+        _add(svg, "text", clock(count * tick, tenths=False), x=x + 3, y=y + 16, fill=INK)
     with atomic(path) as partial:
         partial.write_bytes(tostring(svg, encoding="utf-8", xml_declaration=True))
 

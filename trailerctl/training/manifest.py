@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from trailerctl.errors import TrailerError
-from trailerctl.files import read_unicode
+from trailerctl.files import read_unicode, user_path
 from trailerctl.model.config import TURNING_POINTS
 
 
@@ -37,7 +37,7 @@ def read_manifest(path: Path) -> list[OwnFilm]:
         raise TrailerError(f"{path}: lists no films")
 
     def located(name: str) -> Path:
-        found = path.parent / Path(name).expanduser()
+        found = path.parent / user_path(name)
         if not found.is_file():
             raise TrailerError(f"{path}: {name} is not a file")
         return found
