@@ -84,9 +84,9 @@ def measure(film: Path, folder: Path, in_detail: bool) -> None:
     make = timed_trailerctl("make", *given, "-o", ours, "--save-cut", cut_file, cache=folder / "make")
     cut = trailerctl.load_cut(cut_file)
     size = canvas_for(probe(film), cut, False).size
-    print(f"{film.stem}: {cut.duration:.0f} s in {len(cut.clips)} clips, on {CORES} cores")
+    print(f"{film.stem}: {cut.duration:.0f} s in {len(cut.clips)} clips; {make.cores:.2f} of {CORES} cores busy")
     print("  Steps begin at:", ", ".join(f"{label} {at:.1f}" for label, at in make.steps.items()), flush=True)
-    detect, moviepy = reference("detect", film), reference("render", cut_file, theirs, *size)
+    detect, moviepy = reference("detect", film), reference("render", cut_file, theirs, *size, 2)
     _row("make", make, detect.seconds + moviepy.seconds, max(detect.gigabytes, moviepy.gigabytes))
     print(f"  PySceneDetect {detect.seconds:.1f} s, MoviePy {moviepy.seconds:.1f} s")
     print("  SSIM: ours {:.4f}, MoviePy's {:.4f}".format(*fidelity(cut, (ours, theirs), size)), flush=True)
@@ -95,6 +95,8 @@ def measure(film: Path, folder: Path, in_detail: bool) -> None:
     _row("plan", timed_trailerctl("plan", *given, cache=folder / "plan"), detect.seconds, detect.gigabytes)
     render = timed_trailerctl("render", cut_file, "-o", ours, "--force", cache=folder / "render")
     _row("render", render, moviepy.seconds, moviepy.gigabytes)
+    usual = reference("render", cut_file, theirs, *size, 1)
+    _row("render, and one reader", render, usual.seconds, usual.gigabytes)
     for name, arguments in {"--help": ["--help"], "plan again": ["plan", *given]}.items():
         times = [timed_trailerctl(*arguments, cache=folder / "plan").seconds for _ in range(REPEATS)]
         print(f"  {name:24} {statistics.median(times):6.2f} s")

@@ -19,6 +19,7 @@ SAMPLE_EVERY = 0.1  # seconds
 class Timing:
     seconds: float
     gigabytes: float  # the peak of the whole process tree
+    cores: float  # that it kept busy, on average
     output: str
     steps: dict[str, float]  # the second at which each step of its progress first began
 
@@ -33,7 +34,7 @@ def resident(process: psutil.Process) -> int:
 def timed(*command, cache: Path | None = None, cwd: Path | None = None) -> Timing:
     environment = os.environ | ({"TRAILERCTL_CACHE_DIR": str(cache)} if cache else {})
     with tempfile.TemporaryFile("w+") as output, ThreadPoolExecutor(1) as pool:
-        began = time.perf_counter()
+        began, before = time.perf_counter(), _cpu_seconds()
         process = psutil.Popen(
             list(map(str, command)), env=environment, cwd=cwd, stdout=output, stderr=subprocess.PIPE, text=True
         )
@@ -47,11 +48,15 @@ def timed(*command, cache: Path | None = None, cwd: Path | None = None) -> Timin
             if line.endswith("..."):
                 steps.setdefault(line.removesuffix("..."), at)
         output.seek(0)
-        return Timing(seconds, peak.result() / 1e9, output.read(), steps)
+        return Timing(seconds, peak.result() / 1e9, (_cpu_seconds() - before) / seconds, output.read(), steps)
 
 
 def timed_trailerctl(*arguments, cache: Path, cwd: Path | None = None) -> Timing:
     return timed(sys.executable, "-m", "trailerctl", *arguments, cache=cache, cwd=cwd)
+
+
+def _cpu_seconds() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def _peak(process: psutil.Process) -> int:

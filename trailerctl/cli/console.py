@@ -25,6 +25,7 @@ out = Console(markup=False, highlight=False, emoji=False)
 err = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 PLAIN_LINE_EVERY = 10.0  # seconds between progress lines in a log file
+_last_step: list[str] = []
 
 
 def print_json(document: Any) -> None:
@@ -55,7 +56,9 @@ def _bar(label: str, total: float) -> Iterator[Advance]:
 
 @contextmanager
 def _lines(label: str, total: float) -> Iterator[Advance]:
-    err.print(f"{label}...")
+    if _last_step != [label]:  # refinement comes in rounds
+        err.print(f"{label}...")
+        _last_step[:] = [label]
     began = last = time.monotonic()
     done = 0.0
 
@@ -79,5 +82,6 @@ def report_to_stderr() -> None:
     """Show the library's notes, and its progress as bars on a terminal or as plain lines elsewhere."""
     log.handlers[:] = [_Notes()]
     log.setLevel(logging.INFO)
+    _last_step.clear()
     warnings.filterwarnings("ignore", module="pysubs2")  # of flaws in styles, which are not used
     show_progress(_bar if err.is_terminal else _lines)

@@ -1,12 +1,16 @@
 """The learned sparse graph of Appendix A.1, and the convolution over it."""
 
+import warnings
 from copy import deepcopy
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch_geometric.nn import GCNConv
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "`torch.jit.script`")  # which it calls as it loads, for parts that we do not use
+    from torch_geometric.nn import GCNConv
 
 SHOT_DEGREES = range(6, 13)
 SCENE_DEGREES = range(1, 7)
