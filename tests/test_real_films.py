@@ -20,7 +20,9 @@ def small(path, start, count):
     with av.open(str(path)) as container:
         container.seek(max(0, int((start - 0.1) * 1e6)))
         frames = (frame for frame in container.decode(video=0) if frame.time >= start - 0.004)
-        return np.array([next(frames).to_ndarray(format="gray", width=160, height=90) for _ in range(count)], float)
+        return np.array(
+            [next(frames).reformat(160, 90, "rgb24", interpolation="AREA").to_ndarray() for _ in range(count)], float
+        )
 
 
 @pytest.mark.parametrize(("name", "budget", "story"), FILMS)
@@ -35,8 +37,8 @@ def test_a_trailer_has_its_budget_and_the_films_frames(shared, tmp_path, name, b
         middle = round(clip.length / 2 * rate) / rate
         errors = np.abs(
             small(film, clip.start + middle - 2 / rate, 5) - small(trailer.output, clip.at + middle, 1)
-        ).mean(axis=(1, 2))
-        assert errors[2] < 4 and errors[2] < errors.min() + 0.1
+        ).mean(axis=(1, 2, 3))
+        assert errors[2] < 2.5 and errors[2] < errors.min() + 0.1
 
 
 @pytest.mark.slow

@@ -19,6 +19,7 @@ _UPRIGHT: dict[int, list[_Filter]] = {
 }
 _UNSPECIFIED, _BT709, _BT601, _BT2020 = 2, 1, 6, 9  # ITU-T H.273 matrix code points
 _LIMITED_RANGE = 1
+_EXACT = "bicubic+accurate_rnd+full_chroma_int"  # without these, BT.601 comes out 1% darker
 SMALL_PIXELS = 426 * 240  # the size at which pictures are judged and previewed
 
 
@@ -68,7 +69,7 @@ class Converter:
     def _filters(self, frame: av.VideoFrame) -> list[_Filter]:
         film = self._film
         width, height = self._size[::-1] if film.rotation % 180 else self._size
-        scale: dict[str, Any] = {"w": width, "h": height, "flags": "area" if self._pixels == "bgr24" else "bicubic"}
+        scale: dict[str, Any] = {"w": width, "h": height, "flags": "area" if self._pixels == "bgr24" else _EXACT}
         pad: list[_Filter] = []
         if film.pixel_aspect == 1 and Fraction(frame.width, frame.height) != Fraction(*film.stored_size):
             # The stream changed its shape on the way.

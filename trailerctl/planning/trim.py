@@ -56,7 +56,10 @@ def take_of(analysis: Analysis, moment: Moment, footage: Footage) -> Take | None
         return as_given
     if moment.line is not None:
         span = _around(analysis.dialogue.lines[moment.line], runs)
-        return Take(footage, (span,), True, span[1] - span[0]) if span else as_given
+        if span is None:
+            return as_given
+        start = float(footage.time[footage.time <= span[0]][-1])  # on a frame, as every other clip begins
+        return Take(footage, ((start, span[1]),), True, span[1] - start)
     instant = moment.pin.instant if moment.pin else None
     runs = [(start, end) for start, end in runs if instant is None or start - 0.15 <= instant <= end + 0.15]
     runs = [run for run in runs if moment.pin or not _smeared(footage, run)]
