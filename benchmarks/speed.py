@@ -23,7 +23,7 @@ from trailerctl.media.probe import probe
 from trailerctl.rendering.canvas import canvas_for
 from trailerctl.rendering.picture import trailer_frames
 
-IN_DETAIL = "Two hours"
+IN_DETAIL, WITH_ONE_READER = "Two hours", "Short"
 REPEATS = 7  # of the commands that take under a second
 
 
@@ -74,7 +74,7 @@ def _row(name: str, ours: Timing, seconds: float, gigabytes: float) -> None:
     )
 
 
-def measure(film: Path, folder: Path, in_detail: bool) -> None:
+def measure(film: Path, folder: Path) -> None:
     (folder / "empty.toml").touch()
     cut_file, ours, theirs = folder / "cut.json", folder / "ours.mp4", folder / "theirs.mp4"
     given = [film, "--config", folder / "empty.toml"]
@@ -90,13 +90,13 @@ def measure(film: Path, folder: Path, in_detail: bool) -> None:
     _row("make", make, detect.seconds + moviepy.seconds, max(detect.gigabytes, moviepy.gigabytes))
     print(f"  PySceneDetect {detect.seconds:.1f} s, MoviePy {moviepy.seconds:.1f} s")
     print("  SSIM: ours {:.4f}, MoviePy's {:.4f}".format(*fidelity(cut, (ours, theirs), size)), flush=True)
-    if not in_detail:
+    if film.stem == WITH_ONE_READER:
+        print(f"  MoviePy with one reader {reference('render', cut_file, theirs, *size, 1).seconds:.1f} s", flush=True)
+    if film.stem != IN_DETAIL:
         return
     _row("plan", timed_trailerctl("plan", *given, cache=folder / "plan"), detect.seconds, detect.gigabytes)
     render = timed_trailerctl("render", cut_file, "-o", ours, "--force", cache=folder / "render")
     _row("render", render, moviepy.seconds, moviepy.gigabytes)
-    usual = reference("render", cut_file, theirs, *size, 1)
-    _row("render, and one reader", render, usual.seconds, usual.gigabytes)
     for name, arguments in {"--help": ["--help"], "plan again": ["plan", *given]}.items():
         times = [timed_trailerctl(*arguments, cache=folder / "plan").seconds for _ in range(REPEATS)]
         print(f"  {name:24} {statistics.median(times):6.2f} s")
@@ -105,10 +105,10 @@ def measure(film: Path, folder: Path, in_detail: bool) -> None:
 
 
 def main(data: Path, folder: Path, names: list[str]) -> None:
-    films = {name: long_films.build(data, folder, name) for name in names or long_films.FILMS}
-    for name, film in films.items():
+    films = [long_films.build(data, folder, name) for name in names or long_films.FILMS]
+    for film in films:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            measure(film, Path(scratch), name == IN_DETAIL)
+            measure(film, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -109,6 +109,7 @@ def test_the_paper_s_encoders_train_and_are_named_in_the_weights(tmp_path):
     config = read_config(tmp_path / "weights")
     assert (config.encoders.text, config.encoders.sound) == (use, yamnet)
     assert (config.inputs.text, config.inputs.sound) == (512, 1024)
+    assert run("plan", tmp_path / "0.mkv", "--weights", tmp_path / "weights")["clips"]
     report = run("eval", "turning-points", tmp_path / "data/turning-points", "--weights", tmp_path / "weights")
     assert report["gains"]["network_over_position_only"]["plain_pa5"]["mean"] > 0
 

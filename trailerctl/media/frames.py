@@ -20,6 +20,7 @@ Timed = tuple[float, av.VideoFrame]
 SEEK_BACK = (0.0, 2.0, 12.0, 60.0)  # seconds; containers without an index land after the key frame that was asked for
 SKIPPING = {"h264", "hevc"}  # these look at `skip_frame` for each packet; dav1d reads it once, and would skip for good
 LEAD = 0.25  # seconds before a span from which every frame is decoded, so that the one showing at its start is there
+MAX_THREADS = 16  # of one decoder, as FFmpeg advises
 DECODED_PIXELS = 8 * 3840 * 2160  # in all decoders at once: each holds a film's reference frames, 200 MB in 4K
 
 
@@ -29,18 +30,18 @@ def decoders(film: Film) -> int:
 
 
 def decode(
-    film: Film, span: Span, threads: int = 0, draft: bool = False, damage: list[float] | None = None
+    film: Film, span: Span, threads: int = CORES, draft: bool = False, damage: list[float] | None = None
 ) -> Generator[Timed, None, None]:
     """The progressive frames of a span with their times, from the one that is showing at its start.
 
-    `threads` of 0 uses every core. A `draft` skips the deblocking filter, which a small copy does not miss.
+    A `draft` skips the deblocking filter, which a small copy does not miss.
     Damage is concealed, and the times at which it was met are added to `damage`.
     """
     start, end = span
     with opened(Path(film.path)) as container:
         decoder = container.streams[film.video].codec_context
         assert isinstance(decoder, av.VideoCodecContext)
-        decoder.thread_type, decoder.thread_count = "AUTO", threads
+        decoder.thread_type, decoder.thread_count = "AUTO", min(threads, MAX_THREADS)
         decoder.options = {"skip_loop_filter": "all" if draft else "default"}
         frames = _decoded(film, decoder, _packets_from(film, container, start), start, [] if damage is None else damage)
         showing = None
