@@ -32,6 +32,10 @@ class Album:
         assert picture is not None
         return picture
 
+    def nearest(self, times: np.ndarray, time: float) -> np.ndarray:
+        """The picture that is closest to `time`, given the time of each."""
+        return self.picture(int(np.abs(times - time).argmin()))
+
 
 def jpeg(picture: np.ndarray) -> np.ndarray:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].ravel()

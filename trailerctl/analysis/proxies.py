@@ -18,7 +18,7 @@ class Proxy:
     album: Album
 
     def picture_at(self, time: float) -> np.ndarray:
-        return self.album.picture(int(np.abs(self.times - time).argmin()))
+        return self.album.nearest(self.times, time)
 
 
 def proxy_path(film: Film, span: Span) -> Path:

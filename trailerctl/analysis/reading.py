@@ -32,7 +32,9 @@ def read_film(
     edges, samples, sights = looked.edges, looked.samples, looked.sights
     lines, speech = find_lines(cues, heard.voice, by_ear)
     lines = [line for line in lines if first <= line.start < last]
-    view = film_view(film, seen, heard, edges, lines, sights.whole, read_config(options.weights).encoders.sound)
+    level, log_mel = sound_features(heard, edges)
+    sound = sound_vectors(read_config(options.weights).encoders.sound, film, edges, log_mel)
+    view = film_view(seen, edges, lines, sights.whole, sound)
     reading = read_story(view, options.weights, options.device)
     kinds = embed_text(TELLING + SMALL_TALK, options.device) if lines else np.zeros((0, TEXT_SIZE))
 
@@ -46,7 +48,6 @@ def read_film(
         )
 
     scene = find_scenes(sights.whole)
-    level, _ = sound_features(heard, edges)
     valence = reading.sentiment[:, 2] - reading.sentiment[:, 0]
     talk = _share_covered(speech, edges)
     cutting = ranks(-np.convolve(np.pad(np.log(np.diff(edges)), 2, mode="edge"), np.ones(5), "valid"))
@@ -89,17 +90,15 @@ def read_film(
     )
 
 
-def film_view(
-    film: Film, seen: Scan, heard: Heard, edges: np.ndarray, lines: Sequence[Line], picture: np.ndarray, sound: str
-) -> FilmView:
-    """What the network is shown of the shots between `edges`. `sound` names its encoder."""
+def film_view(seen: Scan, edges: np.ndarray, lines: Sequence[Line], picture: np.ndarray, sound: np.ndarray) -> FilmView:
+    """What the network is shown of the shots between `edges`."""
     middles = (edges[:-1] + edges[1:]) / 2
     return FilmView(
         position=(middles - edges[0]) / (edges[-1] - edges[0]),
         lines=[line.text for line in lines],
         line_shot=np.searchsorted(edges[1:-1], [(line.start + line.end) / 2 for line in lines]),
         picture=picture,
-        sound=sound_vectors(sound, film, edges, sound_features(heard, edges)[1]),
+        sound=sound,
         motion=ranks(seen.motion[np.searchsorted(seen.bounds, middles) - 1]),
     )
 

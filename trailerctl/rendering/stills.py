@@ -30,8 +30,7 @@ class Stills:
         shots = self._analysis.shots
         if not shots.start[shot] - 0.01 <= shots.seen_at[shot] < shots.end[shot]:
             return self.across((float(shots.start[shot]), float(shots.end[shot])), 1)[0]
-        sample = int(np.abs(self._scan.times - shots.seen_at[shot]).argmin())
-        return inside(self._scan.album.picture(sample), self._analysis.area)
+        return inside(self._scan.album.nearest(self._scan.times, shots.seen_at[shot]), self._analysis.area)
 
     def across(self, span: Span, count: int) -> list[np.ndarray]:
         """Pictures at even steps through a span."""

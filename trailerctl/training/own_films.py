@@ -8,6 +8,7 @@ import numpy as np
 
 from trailerctl.align.screenplay import read_screenplay
 from trailerctl.analysis.build import build
+from trailerctl.analysis.listening import sound_features
 from trailerctl.analysis.reading import film_view
 from trailerctl.analysis.record import Analysis
 from trailerctl.analysis.stages import cached_scan, cached_sound
@@ -15,7 +16,7 @@ from trailerctl.analysis.texts import episode_of, scenes_of_shots, script_of
 from trailerctl.errors import TrailerError
 from trailerctl.model.config import Inputs
 from trailerctl.model.dialogue import score_dialogue
-from trailerctl.model.encoders import Embed
+from trailerctl.model.encoders import Embed, sound_vectors
 from trailerctl.model.runtime import pick_device
 from trailerctl.model.screenplay import scenes_of
 from trailerctl.model.store import Models
@@ -83,8 +84,9 @@ def view_of(analysis: Analysis, options: Options, sound: str) -> FilmView:
     """What analysis showed the network, from the stages that it cached."""
     film, shots = analysis.film, analysis.shots
     edges, picture = np.r_[shots.start, shots.end[-1]], shots.picture.astype(np.float32)
-    seen, heard = cached_scan(film, options), cached_sound(film)
-    return film_view(film, seen, heard, edges, analysis.dialogue.lines, picture, sound)
+    _, log_mel = sound_features(cached_sound(film), edges)
+    vectors = sound_vectors(sound, film, edges, log_mel)
+    return film_view(cached_scan(film, options), edges, analysis.dialogue.lines, picture, vectors)
 
 
 def _point_labels(film: OwnFilm, spans: np.ndarray, shot_scene: np.ndarray, scenes: int) -> np.ndarray:
